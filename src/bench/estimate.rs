@@ -1,0 +1,68 @@
+//! Numbers with their uncertainty.
+
+use std::fmt;
+
+/// No run repeats more closely than this, however quiet its own samples are.
+const LEAST_SPREAD: f64 = 0.01;
+
+/// A median, and the spread around it as a share of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub value: f64,
+    pub spread: f64,
+}
+
+impl Estimate {
+    /// The spread is the median distance from the median, scaled to match a standard deviation. It is
+    /// not divided by the root of the count: samples of one run share their luck, and two runs do not.
+    pub fn of(samples: &[f64]) -> Self {
+        let value = median(samples.to_vec());
+        let distance = median(samples.iter().map(|sample| (sample - value).abs()).collect());
+        Self { value, spread: (1.4826 * distance / value).max(LEAST_SPREAD) }
+    }
+
+    pub fn over(self, base: Self) -> Ratio {
+        let value = self.value / base.value;
+        Ratio { value, error: value * self.spread.hypot(base.spread) }
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ±{:.0}%", rate(self.value), 100.0 * self.spread)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ratio {
+    pub value: f64,
+    pub error: f64,
+}
+
+impl Ratio {
+    /// Whether 1 is within the error bar.
+    pub fn is_even(self) -> bool {
+        (self.value - 1.0).abs() <= self.error
+    }
+}
+
+impl fmt::Display for Ratio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.2}× ±{:.2}", self.value, self.error)
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}
+
+/// Three figures and a prefix: `12.3 M`.
+pub fn rate(per_second: f64) -> String {
+    let prefixes = [(1e9, " G"), (1e6, " M"), (1e3, " k")];
+    let (unit, prefix) =
+        prefixes.into_iter().find(|(unit, _)| per_second >= 0.9995 * unit).unwrap_or((1.0, ""));
+    let value = per_second / unit;
+    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    format!("{value:.decimals$}{prefix}")
+}

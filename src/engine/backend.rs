@@ -1,0 +1,96 @@
+//! The instruction sets that the lane search can run on.
+
+use std::fmt;
+
+use fearless_simd::{Fallback, Level};
+
+use crate::Error;
+
+/// Where the `lanes` engine runs. Every CPU back end gives the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The best that this CPU has.
+    #[default]
+    Auto,
+    /// Four lanes, on any x86-64 CPU.
+    Sse2,
+    /// Four lanes.
+    Sse42,
+    /// Eight lanes.
+    Avx2,
+    /// Sixteen lanes, on Ice Lake, Zen 4 and newer.
+    Avx512,
+    /// Four lanes, on any 64-bit Arm CPU.
+    Neon,
+    /// Four lanes of plain Rust, on any CPU.
+    Portable,
+    /// An NVIDIA GPU, for a [`Job`](crate::Job) with the crate's `cuda` feature.
+    Cuda,
+}
+
+impl Backend {
+    const CPUS_BEST_FIRST: [Self; 6] =
+        [Self::Avx512, Self::Avx2, Self::Sse42, Self::Sse2, Self::Neon, Self::Portable];
+
+    /// The CPU back ends that can run here, best first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::CPUS_BEST_FIRST.into_iter().filter(|backend| backend.level().is_some())
+    }
+
+    /// The back end that `Auto` stands for, or this one.
+    pub(crate) fn resolved(self) -> Self {
+        match self {
+            Self::Auto => Self::available().next().unwrap_or(Self::Portable),
+            named => named,
+        }
+    }
+
+    /// The proof that this CPU has the back end's instructions.
+    pub(super) fn require(self) -> Result<Level, Error> {
+        self.resolved().level().ok_or_else(|| {
+            let names: Vec<_> = Self::available().map(Self::name).collect();
+            Error::Backend(format!(
+                "the {self} back end cannot run on this CPU; these can: {}",
+                names.join(", ")
+            ))
+        })
+    }
+
+    fn level(self) -> Option<Level> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse2 => Level::new().as_sse2().map(Level::Sse2),
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse42 => Level::new().as_sse4_2().map(Level::Sse4_2),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Level::new().as_neon().map(Level::Neon),
+            Self::Portable => Some(Level::Fallback(Fallback::new())),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Sse2 => "sse2",
+            Self::Sse42 => "sse4.2",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+            Self::Portable => "portable",
+            Self::Cuda => "cuda",
+        }
+    }
+}
+
+/// The name that `--backend` takes.
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,24 @@
+//! Stands in for the GPU in a build without the `cuda` feature. No value of it can exist.
+
+use super::batch::{Finding, Goal};
+use crate::{Error, Grid};
+
+pub enum Gpu {}
+
+impl Gpu {
+    pub const MOST_THREADS: usize = 1;
+
+    pub fn open(_streams: usize) -> Result<Self, Error> {
+        Err(Error::Backend(
+            "the cuda back end needs ninefold's `cuda` feature, which this build lacks".into(),
+        ))
+    }
+
+    pub fn batch_size(&self) -> usize {
+        match *self {}
+    }
+
+    pub fn search(&self, _: &[Grid], _: Goal, _: &mut [Finding]) -> Result<Vec<usize>, Error> {
+        match *self {}
+    }
+}

@@ -1,0 +1,103 @@
+//! The search on an NVIDIA GPU, one puzzle a thread. `search.cu` is its device side.
+//!
+//! Each worker thread sends its batch down a stream of its own and waits. While it does, the others
+//! parse, copy and print, and that is how all of those overlap.
+
+mod stream;
+
+use std::sync::Arc;
+
+use cudarc::driver::sys::{self, CUresult};
+use cudarc::driver::{CudaContext, CudaModule, DriverError};
+use cudarc::nvrtc::Ptx;
+
+use super::batch::{Finding, Goal};
+use crate::stash::Stash;
+use crate::{Error, Grid};
+use stream::{DEVICE_BYTES_PER_PUZZLE, Stream};
+
+const PTX: &str = include_str!("search.ptx");
+/// With [`Gpu::MOST_THREADS`], this keeps host memory under 1 GiB.
+const LARGEST_BATCH: usize = 1 << 17;
+const SMALLEST_BATCH: usize = 1 << 10;
+
+pub struct Gpu {
+    context: Arc<CudaContext>,
+    module: Arc<CudaModule>,
+    batch_size: usize,
+    streams: Stash<Stream>,
+}
+
+impl Gpu {
+    /// Enough streams to fill the largest cards.
+    pub const MOST_THREADS: usize = 8;
+
+    /// Opens the first card, with batches that leave half of its free memory to others.
+    pub fn open(streams: usize) -> Result<Self, Error> {
+        // SAFETY: this only tries to load the driver's library. Any other call would panic without it.
+        if !unsafe { sys::is_culib_present() } {
+            return Err(Error::Backend(
+                "the cuda back end needs an NVIDIA driver, and none is installed".into(),
+            ));
+        }
+        let context = CudaContext::new(0).map_err(|error| match error.0 {
+            CUresult::CUDA_ERROR_NO_DEVICE => {
+                Error::Backend("the NVIDIA driver is installed, but it finds no card".into())
+            }
+            _ => failure(error),
+        })?;
+        let module = context.load_module(Ptx::from_src(PTX)).map_err(failure)?;
+        let (free, _) = context.mem_get_info().map_err(failure)?;
+        let batch_size = (free / 2 / streams / DEVICE_BYTES_PER_PUZZLE).min(LARGEST_BATCH);
+        if batch_size < SMALLEST_BATCH {
+            return Err(Error::Backend(format!(
+                "the card has too little free memory ({} MiB)",
+                free >> 20
+            )));
+        }
+        Ok(Self { context, module, batch_size, streams: Stash::default() })
+    }
+
+    pub fn name(&self) -> String {
+        self.context.name().unwrap_or_else(|_| "unknown card".into())
+    }
+
+    pub fn batch_size(&self) -> usize {
+        self.batch_size
+    }
+
+    /// Returns the indices of the puzzles that passed the card's budget, whose findings are empty.
+    pub fn search(
+        &self,
+        puzzles: &[Grid],
+        goal: Goal,
+        findings: &mut [Finding],
+    ) -> Result<Vec<usize>, Error> {
+        let new = || Stream::new(&self.context, &self.module, self.batch_size);
+        let mut stream = self.streams.take().map_or_else(new, Ok).map_err(failure)?;
+        let mut unfinished = Vec::new();
+        let batches = puzzles.chunks(self.batch_size).zip(findings.chunks_mut(self.batch_size));
+        for (number, (puzzles, findings)) in batches.enumerate() {
+            let hand_back = |index| unfinished.push(number * self.batch_size + index);
+            stream.search(puzzles, goal, findings, hand_back).map_err(failure)?;
+        }
+        self.streams.put(stream);
+        Ok(unfinished)
+    }
+}
+
+fn failure(error: DriverError) -> Error {
+    let meaning = error.error_string().map(|text| text.to_string_lossy()).unwrap_or_default();
+    Error::Backend(format!("the GPU failed: {meaning} ({:?})", error.0))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_ptx_is_built_from_todays_source() {
+        let checksum = crc32fast::hash(include_str!("search.cu").replace('\r', "").as_bytes());
+        let expected =
+            format!("// Built by scripts/build-ptx from search.cu with CRC-32 {checksum:08x}.");
+        assert_eq!(super::PTX.lines().next(), Some(&*expected), "run scripts/build-ptx");
+    }
+}

@@ -1,0 +1,64 @@
+//! The default engine: many depth-first searches side by side, one board in each vector lane.
+//!
+//! `docs/search.md` tells the story. `board` and `vector` hold the data, `sweep` deduces, `choose`
+//! picks guesses, `endgame` counts, `search` drives them all, and `rescue` helps a search that is lost.
+
+/// `unroll!(i in 3 => f(i))` is `[f(0), f(1), f(2)]`.
+///
+/// A loop may stay a loop and a closure a call, compiled without the caller's vector instructions.
+/// Written out, every index is a constant and a board can live in registers.
+macro_rules! unroll {
+    ($i:ident in 2 => $body:expr) => { unroll!(@ $i, $body, 0 1) };
+    ($i:ident in 3 => $body:expr) => { unroll!(@ $i, $body, 0 1 2) };
+    ($i:ident in 4 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3) };
+    ($i:ident in 7 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6) };
+    ($i:ident in 8 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7) };
+    ($i:ident in 9 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7 8) };
+    ($i:ident in 16 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+    ($i:ident in 27 => $body:expr) => {
+        unroll!(@ $i, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26)
+    };
+    (@ $i:ident, $body:expr, $($value:literal)+) => { [$({ let $i: usize = $value; $body }),+] };
+}
+
+mod board;
+mod choose;
+mod endgame;
+mod queue;
+mod rescue;
+mod search;
+mod sweep;
+mod transpose;
+mod vector;
+
+use fearless_simd::{Fallback, Level, u32x4};
+pub use search::Memory;
+use search::search;
+
+use super::batch::{Batch, Stopped};
+
+/// Runs the search with `level`'s instructions and its widest vector.
+pub fn search_at(level: Level, memory: &mut Memory, batch: &mut Batch<'_>) -> Result<(), Stopped> {
+    match level {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(simd) => search::<_, fearless_simd::u32x16<_>>(simd, memory, batch),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(simd) => search::<_, fearless_simd::u32x8<_>>(simd, memory, batch),
+        #[cfg(target_arch = "x86_64")]
+        Level::Sse4_2(simd) => search::<_, u32x4<_>>(simd, memory, batch),
+        #[cfg(target_arch = "x86_64")]
+        Level::Sse2(simd) => search::<_, u32x4<_>>(simd, memory, batch),
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(simd) => search::<_, u32x4<_>>(simd, memory, batch),
+        _ => search::<_, u32x4<_>>(Fallback::new(), memory, batch),
+    }
+}
+
+/// The logic of AVX-512's sixteen lanes, for testing on CPUs that lack it.
+#[cfg(all(test, target_arch = "x86_64"))]
+pub fn search_sixteen(
+    simd: fearless_simd::x86::Avx2,
+    batch: &mut Batch<'_>,
+) -> Result<(), Stopped> {
+    search::<_, fearless_simd::u32x16<_>>(simd, &mut Memory::new(), batch)
+}

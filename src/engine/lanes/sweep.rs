@@ -1,0 +1,120 @@
+//! The deductions, made on every lane at once and without a branch.
+//!
+//! A *triad* is the three cells that a box shares with a row or a column. A *stack* is three boxes
+//! one above the other, which on a board is nine words: box `b` is cell `b` of each.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::board::{ANY_DIGIT, DIGITS, GUARDS};
+use super::vector::{Boards, Words};
+
+/// What a sweep saw.
+pub struct Swept<V> {
+    /// The number of cells that had several candidates.
+    pub open: V,
+    /// Not zero where the board has no solution.
+    pub broken: V,
+}
+
+/// The word that is the `i`th of `stack`, in reading order.
+const fn word(stack: usize, i: usize) -> usize {
+    9 * (i / 3) + 3 * stack + i % 3
+}
+
+#[inline(always)]
+pub fn row_triads<S: Simd, V: Words<S>>(boards: &Boards<V>, stack: usize) -> [V; 3] {
+    unroll!(row in 3 => any(unroll!(i in 3 => boards[word(stack, 3 * row + i)])))
+}
+
+#[inline(always)]
+pub fn any<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
+    a | b | c
+}
+
+#[inline(always)]
+fn twice<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
+    a & b | (a | b) & c
+}
+
+/// The digits that each triad of a box may keep, given the parallel triads of the two boxes in line
+/// with it. Three boxes hold a digit on three different lines, so it can stay on one line only if
+/// the other boxes can share out the other two. This covers both kinds of locked candidates, and
+/// clears a placed digit from its lines.
+#[inline(always)]
+fn allowed<S: Simd, V: Words<S>>(one: [V; 3], other: [V; 3]) -> [V; 3] {
+    unroll!(line in 3 => {
+        let (a, b) = ((line + 1) % 3, (line + 2) % 3);
+        one[a] & other[b] | one[b] & other[a]
+    })
+}
+
+/// Gives each blank of newly set boards the digits that no given in its row, column or box has.
+#[simd]
+pub fn open_blanks<S: Simd, V: Words<S>>(_: S, boards: &mut Boards<V>) {
+    let triads = unroll!(stack in 3 => row_triads(boards, stack));
+    let rows = unroll!(row in 3 => any(unroll!(stack in 3 => triads[stack][row])));
+    unroll!(column in 9 => {
+        let triad = any(unroll!(row in 3 => boards[9 * row + column]));
+        let taken = any(triads[column / 3]) | triad.rotate_bands(1) | triad.rotate_bands(2);
+        unroll!(row in 3 => {
+            let givens = boards[9 * row + column];
+            let blanks = (givens.occupied() ^ GUARDS).spread();
+            boards[9 * row + column] = givens | blanks & !(taken | rows[row]);
+        });
+    });
+}
+
+/// One pass of deductions. Each stack sees what the one before it found.
+///
+/// A contradiction never heals, so only the last sweep of a round needs `CHECK` to look for one.
+#[simd]
+pub fn sweep<S: Simd, V: Words<S>, const CHECK: bool>(simd: S, boards: &mut Boards<V>) -> Swept<V> {
+    let zero = V::splat(simd, 0);
+    let (mut open, mut repeated, mut filled) = (zero, zero, zero | GUARDS);
+    unroll!(stack in 3 => {
+        // Locked candidates along rows, then along columns.
+        let keep = allowed(row_triads(boards, (stack + 1) % 3), row_triads(boards, (stack + 2) % 3));
+        let cells = unroll!(i in 9 => boards[word(stack, i)] & keep[i / 3]);
+        let columns = unroll!(c in 3 => any(unroll!(r in 3 => cells[3 * r + c])));
+        let keep = allowed(
+            unroll!(c in 3 => columns[c].rotate_bands(1)),
+            unroll!(c in 3 => columns[c].rotate_bands(2)),
+        );
+        let cells = unroll!(i in 9 => cells[i] & keep[i % 3]);
+
+        // Hidden singles. After the step above, one in a row or column is one in its box too.
+        let columns = unroll!(c in 3 => columns[c] & keep[c]);
+        let rows = unroll!(r in 3 => any(unroll!(c in 3 => cells[3 * r + c])));
+        let lone = !(twice(rows) | twice(columns));
+        let cells = unroll!(i in 9 => {
+            let without_lone = (V::splat(simd, GUARDS) - (cells[i] & lone)) & GUARDS;
+            cells[i] & (lone | without_lone.spread())
+        });
+
+        // Naked singles leave their box. The next locked candidates take them off their lines.
+        let (mut placed, mut sum) = (zero, zero);
+        let undecided = unroll!(i in 9 => {
+            let several = cells[i].without_lowest().occupied();
+            let single = cells[i] & !several.spread();
+            open += several >> 9;
+            placed |= single;
+            if CHECK {
+                sum += single;
+                filled &= cells[i] + DIGITS;
+            }
+            several.spread()
+        });
+        unroll!(i in 9 => boards[word(stack, i)] = cells[i] & !(undecided[i] & placed));
+        if CHECK {
+            // A sum differs from a union exactly when two terms share a bit.
+            repeated |= sum ^ placed;
+        }
+    });
+    let mut covered = zero | DIGITS;
+    if CHECK {
+        unroll!(stack in 3 => covered &= any(row_triads(boards, stack)));
+    }
+    let open = (open + (open >> 10) + (open >> 20)) & ANY_DIGIT;
+    Swept { open, broken: repeated | (filled | covered) ^ (GUARDS | DIGITS) }
+}

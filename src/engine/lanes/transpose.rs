@@ -1,0 +1,159 @@
+//! Moves boards between the store, where each lies whole, and the lanes.
+//!
+//! Shuffles between a vector's blocks of four lanes are slow, so loads and stores do that part:
+//! each moves four words of one board. What is left is a four-by-four transposition in each block.
+
+use fearless_simd::{prelude::*, u32x4};
+
+use super::board::{Board, WORDS};
+use super::vector::{Boards, Words};
+
+/// A power of two, so that a mask stands in for a bounds check.
+pub const PLACES: usize = 8192;
+
+/// Where boards wait while they are not in a lane.
+pub type Store = [Board; PLACES];
+
+/// A vector seen as one, two or four blocks of four lanes.
+pub trait Blocks<S: Simd>: Words<S> {
+    /// Joins as many of the blocks as fit.
+    fn join(blocks: [u32x4<S>; 4]) -> Self;
+    fn block(self, index: usize) -> u32x4<S>;
+    /// Interleaves the low halves of each block, and the high halves.
+    fn riffle(self, other: Self) -> [Self; 2];
+}
+
+/// Puts the board that each lane of `places` names into that lane.
+#[inline(always)]
+pub fn gather<S: Simd, V: Blocks<S>>(simd: S, store: &Store, places: V, boards: &mut Boards<V>) {
+    let sources = unroll!(lane in 16 => &store[places[lane % V::LEN] as usize % PLACES].0);
+    unroll!(group in 7 => {
+        let words = transpose(unroll!(row in 4 => V::join(unroll!(block in 4 => {
+            u32x4::from_slice(simd, &sources[4 * block + row][4 * group..][..4])
+        }))));
+        unroll!(i in 4 => if let Some(word) = boards.get_mut(4 * group + i) {
+            *word = words[i];
+        });
+    });
+}
+
+/// The reverse of [`gather`].
+#[inline(always)]
+pub fn scatter<S: Simd, V: Blocks<S>>(boards: &Boards<V>, places: V, store: &mut Store) {
+    let rows = unroll!(group in 7 => {
+        transpose(unroll!(i in 4 => boards[(4 * group + i).min(WORDS - 1)]))
+    });
+    unroll!(lane in 16 => if lane < V::LEN {
+        let board = &mut store[places[lane] as usize % PLACES].0;
+        unroll!(group in 7 => rows[group][lane % 4].block(lane / 4).store_slice(&mut board[4 * group..][..4]));
+    });
+}
+
+#[inline(always)]
+fn transpose<S: Simd, V: Blocks<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
+    let ([ac_low, ac_high], [bd_low, bd_high]) = (a.riffle(c), b.riffle(d));
+    let ([first, second], [third, fourth]) = (ac_low.riffle(bd_low), ac_high.riffle(bd_high));
+    [first, second, third, fourth]
+}
+
+impl<S: Simd> Blocks<S> for u32x4<S> {
+    #[inline(always)]
+    fn join([block, ..]: [u32x4<S>; 4]) -> Self {
+        block
+    }
+
+    #[inline(always)]
+    fn block(self, _: usize) -> u32x4<S> {
+        self
+    }
+
+    #[inline(always)]
+    fn riffle(self, other: Self) -> [Self; 2] {
+        self.interleave(other).into()
+    }
+}
+
+/// fearless_simd has no interleaving within blocks, so these name the instructions.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use fearless_simd::x86::{Avx2, Avx512};
+    use fearless_simd::{kernel, prelude::*, u32x4, u32x8, u32x16};
+
+    use super::Blocks;
+
+    kernel!(
+        #[inline(always)]
+        fn riffle_256(avx2: Avx2, a: __m256i, b: __m256i) -> [u32x8<Avx2>; 2] {
+            [
+                _mm256_unpacklo_epi32(a, b).simd_into(avx2),
+                _mm256_unpackhi_epi32(a, b).simd_into(avx2),
+            ]
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn riffle_512(avx512: Avx512, a: __m512i, b: __m512i) -> [u32x16<Avx512>; 2] {
+            [
+                _mm512_unpacklo_epi32(a, b).simd_into(avx512),
+                _mm512_unpackhi_epi32(a, b).simd_into(avx512),
+            ]
+        }
+    );
+
+    impl Blocks<Avx2> for u32x8<Avx2> {
+        #[inline(always)]
+        fn join([low, high, ..]: [u32x4<Avx2>; 4]) -> Self {
+            low.combine(high)
+        }
+
+        #[inline(always)]
+        fn block(self, index: usize) -> u32x4<Avx2> {
+            <[_; 2]>::from(self.split())[index]
+        }
+
+        #[inline(always)]
+        fn riffle(self, other: Self) -> [Self; 2] {
+            riffle_256(self.simd, self.into(), other.into())
+        }
+    }
+
+    impl Blocks<Avx512> for u32x16<Avx512> {
+        #[inline(always)]
+        fn join([a, b, c, d]: [u32x4<Avx512>; 4]) -> Self {
+            a.combine(b).combine(c.combine(d))
+        }
+
+        #[inline(always)]
+        fn block(self, index: usize) -> u32x4<Avx512> {
+            <[_; 2]>::from(<[_; 2]>::from(self.split())[index / 2].split())[index % 2]
+        }
+
+        #[inline(always)]
+        fn riffle(self, other: Self) -> [Self; 2] {
+            riffle_512(self.simd, self.into(), other.into())
+        }
+    }
+
+    #[cfg(test)]
+    impl Blocks<Avx2> for u32x16<Avx2> {
+        #[inline(always)]
+        fn join([a, b, c, d]: [u32x4<Avx2>; 4]) -> Self {
+            a.combine(b).combine(c.combine(d))
+        }
+
+        #[inline(always)]
+        fn block(self, index: usize) -> u32x4<Avx2> {
+            <[_; 2]>::from(self.split())[index / 2].block(index % 2)
+        }
+
+        #[inline(always)]
+        fn riffle(self, other: Self) -> [Self; 2] {
+            let (low, high) =
+                (self.split().0.riffle(other.split().0), self.split().1.riffle(other.split().1));
+            [low[0].combine(high[0]), low[1].combine(high[1])]
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The grid layout: puzzles as nine rows, among rules and captions.
+
+use std::ops::Range;
+
+use super::cells::{BARS, Separated, separated_cells};
+use super::fault::{Cause, Fault};
+use super::layout::Role;
+use super::lines::{Line, MAX_LINE, lines};
+use crate::grid::Grid;
+
+/// What a line means to a grid.
+enum Part {
+    Row([u8; 9]),
+    /// Near enough to a row to have been one.
+    Damaged(Fault),
+    /// Within a grid it takes a row's place, so that later grids stay aligned.
+    Scrap(Fault),
+    /// A record of its own, and invalid.
+    Foreign(Fault),
+    Caption,
+    Empty,
+    Ignored,
+}
+
+fn classify(line: Line<'_>, role: Role) -> Part {
+    // Most rows are nine cells and nothing else.
+    if let Ok(bytes) = <[u8; 9]>::try_from(line.text)
+        && bytes.iter().all(|&byte| byte == b'.' || byte.is_ascii_digit())
+    {
+        return Part::Row(bytes.map(|byte| byte.saturating_sub(b'0')));
+    }
+    let cells = separated_cells::<9>(line.text);
+    let fault = || cells.fault(line.text, Cause::RowLength).after(line.start);
+    if cells.is_whole() {
+        Part::Row(cells.digits)
+    } else if line.is_empty() {
+        Part::Empty
+    } else if line.is_comment() || is_rule(line.text) {
+        Part::Ignored
+    } else if role == Role::Answers
+        && [&b"unsolvable"[..], b"multiple", b"invalid"].contains(&line.text)
+    {
+        Part::Foreign(fault())
+    } else if is_nearly_row(&cells) {
+        Part::Damaged(fault())
+    } else if cells.written < 5
+        && String::from_utf8_lossy(line.text).chars().any(char::is_alphabetic)
+    {
+        Part::Caption
+    } else if cells.written <= 18 {
+        Part::Scrap(fault())
+    } else {
+        Part::Foreign(fault())
+    }
+}
+
+fn is_nearly_row(cells: &Separated<9>) -> bool {
+    cells.written > 0 && cells.strays <= 2 && (5..=13).contains(&cells.len())
+}
+
+fn is_rule(line: &[u8]) -> bool {
+    if line.iter().any(u8::is_ascii_digit) {
+        return false;
+    }
+    let line = String::from_utf8_lossy(line);
+    let is_bar = |character: char| BARS.iter().any(|bar| bar.starts_with(character));
+    let is_stroke =
+        |character| matches!(character, '-' | '=' | '\u{2500}'..='\u{257f}') && !is_bar(character);
+    line.chars().zip(line.chars().skip(1)).any(|(a, b)| is_stroke(a) && is_stroke(b))
+        || line.chars().all(|character| {
+            is_bar(character) || is_stroke(character) || " \t+".contains(character)
+        })
+}
+
+/// Whether the first grid of a file may start here. A line that counts the puzzles is no damaged row.
+pub fn may_start_grids(line: Line<'_>) -> bool {
+    let text = line.text.trim_ascii();
+    let is_count = text.len() < 8 && text.iter().all(u8::is_ascii_digit) && !text.starts_with(b"0");
+    matches!(classify(line, Role::Puzzles), Part::Row(_) | Part::Damaged(_)) && !is_count
+}
+
+/// A grid as far as it has been read.
+#[derive(Clone)]
+pub struct Assembled {
+    /// From its first row to the line end of its last.
+    pub span: Range<usize>,
+    pub first_line: u32,
+    pub grid: Result<Grid, Fault>,
+    rows: usize,
+}
+
+/// Gathers rows into grids.
+#[derive(Default)]
+pub struct Assembler {
+    open: Option<Assembled>,
+}
+
+impl Assembler {
+    /// Where the unfinished grid starts, if there is one.
+    pub fn open_since(&self) -> Option<usize> {
+        self.open.as_ref().map(|open| open.span.start)
+    }
+
+    /// Takes the line with this number, and passes each grid that it ends to `finish`.
+    pub fn feed(
+        &mut self,
+        line: Line<'_>,
+        number: u32,
+        role: Role,
+        mut finish: impl FnMut(Assembled),
+    ) {
+        // A stream must not have to hold endless comments for the sake of one grid.
+        if self.open_since().is_some_and(|start| line.start - start > MAX_LINE) {
+            self.close().map(&mut finish);
+        }
+        let rows = self.open.as_ref().map_or(0, |open| open.rows);
+        let new =
+            |grid| Assembled { span: line.start..line.next, first_line: number, grid, rows: 0 };
+        let row = match classify(line, role) {
+            Part::Row(digits) => Ok(digits),
+            Part::Damaged(fault) => Err(fault),
+            Part::Scrap(fault) if rows > 0 => Err(fault),
+            Part::Scrap(fault) | Part::Foreign(fault) => {
+                return self.close().into_iter().chain([new(Err(fault))]).for_each(finish);
+            }
+            Part::Empty if rows % 3 == 0 => return,
+            Part::Empty | Part::Caption => return self.close().into_iter().for_each(finish),
+            Part::Ignored => return,
+        };
+        let open = self.open.get_or_insert_with(|| new(Ok(Grid::EMPTY)));
+        match (&mut open.grid, row) {
+            (Ok(grid), Ok(digits)) => grid.0[9 * rows..][..9].copy_from_slice(&digits),
+            (Ok(_), Err(fault)) => open.grid = Err(fault),
+            (Err(_), _) => {}
+        }
+        (open.rows, open.span.end) = (rows + 1, line.next);
+        self.open.take_if(|open| open.rows == 9).map(finish);
+    }
+
+    /// Ends the unfinished grid, if there is one.
+    pub fn close(&mut self) -> Option<Assembled> {
+        let open = self.open.take()?;
+        let unfinished = Fault::new(open.span.start, Cause::Unfinished(open.rows as u32));
+        Some(Assembled { grid: open.grid.and(Err(unfinished)), ..open })
+    }
+}
+
+/// Where the 81 cells of a whole grid are in its text.
+pub fn grid_spans(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let rows = lines(text).map(|line| (line.start, separated_cells::<9>(line.text)));
+    rows.filter(|(_, cells)| cells.is_whole()).flat_map(|(start, cells)| cells.spans(start))
+}

@@ -1,0 +1,64 @@
+//! Lines, which end in LF, CRLF or CR, mixed freely.
+
+use memchr::{memchr_iter, memchr2};
+
+/// The longest line that is read.
+pub const MAX_LINE: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// Without its line end.
+    pub text: &'a [u8],
+    pub start: usize,
+    /// Where the next line starts.
+    pub next: usize,
+}
+
+impl<'a> Line<'a> {
+    #[inline]
+    pub fn at(text: &'a [u8], start: usize) -> Self {
+        let end = memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |length| start + length);
+        Self { text: &text[start..end], start, next: end + line_end_length(&text[end..]) }
+    }
+
+    pub fn is_comment(&self) -> bool {
+        self.text.trim_ascii_start().starts_with(b"#")
+    }
+
+    /// Whether the line has no more than white space and empty fields.
+    pub fn is_empty(&self) -> bool {
+        self.text.iter().all(|&byte| is_padding(byte))
+    }
+
+    /// Whether this is the judges' `end`, perhaps as a spreadsheet saves it.
+    pub fn is_end(&self) -> bool {
+        let mut word =
+            self.text.iter().skip_while(|&&byte| is_padding(byte)).map(u8::to_ascii_lowercase);
+        word.by_ref().take(3).eq(*b"end") && word.all(is_padding)
+    }
+}
+
+fn is_padding(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, b',' | b';' | b'"')
+}
+
+/// The length of the line end that `text` starts with, or 0.
+#[inline]
+pub fn line_end_length(text: &[u8]) -> usize {
+    match text {
+        [b'\r', b'\n', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
+}
+
+pub fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
+    let line_at = |start| (start < text.len()).then(|| Line::at(text, start));
+    std::iter::successors(line_at(0), move |line| line_at(line.next))
+}
+
+/// The number of line ends in `text`, which must not stop between a CR and its LF.
+pub fn count_lines(text: &[u8]) -> u64 {
+    let lone_returns = memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
+    (memchr_iter(b'\n', text).count() + lone_returns.count()) as u64
+}

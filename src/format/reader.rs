@@ -1,0 +1,211 @@
+//! Reads a chunk's records, a batch at a time.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::cells::convert;
+use super::fault::Fault;
+use super::fields::Separator;
+use super::grids::{Assembled, Assembler};
+use super::layout::{Layout, Shape};
+use super::lines::{Line, MAX_LINE, line_end_length};
+use crate::grid::{CELLS, Grid};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// The next of the batch's puzzles, and where its field starts if it is written as one.
+    Puzzle {
+        field: Option<u32>,
+    },
+    Invalid(Fault),
+    Header {
+        repeat: bool,
+    },
+}
+
+/// Offsets and lines count from the start of the chunk, and from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Record {
+    start: u32,
+    end: u32,
+    pub line: u32,
+    pub content: Content,
+}
+
+impl Record {
+    /// With its last line end.
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// The puzzles lie apart from their records, so that an engine can take them as they are.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Records {
+    pub records: Vec<Record>,
+    pub puzzles: Vec<Grid>,
+}
+
+impl Records {
+    fn push(&mut self, span: Range<usize>, line: u32, content: Content) {
+        self.records.push(Record { start: span.start as u32, end: span.end as u32, line, content });
+    }
+
+    fn push_grid(&mut self, assembled: Assembled) {
+        let content =
+            assembled.grid.map_or_else(Content::Invalid, |_| Content::Puzzle { field: None });
+        self.puzzles.extend(assembled.grid);
+        self.push(assembled.span, assembled.first_line, content);
+    }
+}
+
+/// Why a reader went no further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// It has passed an `end` line.
+    End,
+    /// The next line is too long.
+    LongLine,
+}
+
+pub struct Reader<'a> {
+    layout: &'a Layout,
+    text: &'a [u8],
+    /// Where the chunk lies in its file.
+    offset: u64,
+    /// The bytes and the lines read so far.
+    pub position: usize,
+    pub lines: u32,
+    pub stop: Option<Stop>,
+    assembler: Assembler,
+    /// The separator that may follow a clean line's puzzle, if lines can be clean.
+    clean: Option<Separator>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(layout: &'a Layout, text: &'a [u8], offset: u64) -> Self {
+        let clean = match layout.shape {
+            Shape::Fields { separator, puzzle: 0, .. } => Some(separator),
+            _ => None,
+        };
+        Self {
+            layout,
+            text,
+            offset,
+            position: 0,
+            lines: 0,
+            stop: None,
+            assembler: Assembler::default(),
+            clean,
+        }
+    }
+
+    #[cfg(any(test, feature = "internals"))]
+    pub fn without_fast_path(self) -> Self {
+        Self { clean: None, ..self }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.stop.is_some() || self.position == self.text.len()
+    }
+
+    /// Replaces `batch` with about `most` further records.
+    pub fn read(&mut self, most: usize, batch: &mut Records) {
+        batch.records.clear();
+        batch.puzzles.clear();
+        while !self.is_done() && batch.records.len() < most {
+            if let Some(separator) = self.clean
+                && self.offset + self.position as u64 >= self.layout.body
+            {
+                dispatch!(Level::new(), simd => self.read_clean_lines(simd, separator, most, batch));
+            }
+            if !self.is_done() && batch.records.len() < most {
+                self.read_line(batch);
+            }
+        }
+        if self.is_done()
+            && let Some(unfinished) = self.assembler.close()
+        {
+            batch.push_grid(unfinished);
+        }
+    }
+
+    /// The fast path, for lines that start with their puzzle. It looks for no line end among the
+    /// cells, since every byte of them is checked anyway.
+    #[inline(always)]
+    fn read_clean_lines<S: Simd>(
+        &mut self,
+        simd: S,
+        separator: Separator,
+        most: usize,
+        batch: &mut Records,
+    ) {
+        let (text, mut start, mut number) = (self.text, self.position, self.lines);
+        while batch.records.len() < most
+            && let Some((cells, rest @ [after, ..])) = text[start..].split_first_chunk()
+        {
+            let next = match line_end_length(rest) {
+                0 if separator.matches(*after) => Line::at(text, start + CELLS).next,
+                0 => break,
+                length => start + CELLS + length,
+            };
+            let index = batch.puzzles.len();
+            batch.puzzles.push(Grid::EMPTY);
+            if !convert(simd, cells, &mut batch.puzzles[index]) || next - start > MAX_LINE {
+                batch.puzzles.pop();
+                break;
+            }
+            batch.push(start..next, number, Content::Puzzle { field: Some(start as u32) });
+            (start, number) = (next, number + 1);
+        }
+        (self.position, self.lines) = (start, number);
+    }
+
+    fn read_line(&mut self, batch: &mut Records) {
+        let (line, number) = (Line::at(self.text, self.position), self.lines);
+        if line.text.len() > MAX_LINE {
+            self.stop = Some(Stop::LongLine);
+            return;
+        }
+        (self.position, self.lines) = (line.next, number + 1);
+        let offset = self.offset + line.start as u64;
+        if line.is_end() {
+            self.stop = Some(Stop::End);
+        } else if self.layout.shape == Shape::Grids {
+            if offset >= self.layout.body {
+                self.assembler.feed(line, number, self.layout.role, |grid| batch.push_grid(grid));
+            }
+        } else if let Some(content) = self.line_content(line, offset, &mut batch.puzzles) {
+            batch.push(line.start..line.next, number, content);
+        }
+    }
+
+    fn line_content(
+        &self,
+        line: Line<'_>,
+        offset: u64,
+        puzzles: &mut Vec<Grid>,
+    ) -> Option<Content> {
+        if line.is_comment() || line.is_empty() {
+            return None;
+        }
+        // Files joined end to end may each have brought a byte order mark.
+        let unmarked = line.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line.text);
+        if let Some(header) = &self.layout.header
+            && header.text == unmarked
+        {
+            return Some(Content::Header { repeat: offset != header.offset });
+        }
+        if offset < self.layout.body && !self.layout.is_early_record(line.text, offset) {
+            return None;
+        }
+        Some(match self.layout.puzzle(line.text) {
+            Ok((puzzle, field)) => {
+                puzzles.push(puzzle);
+                Content::Puzzle { field: field.map(|field| (line.start + field) as u32) }
+            }
+            Err(fault) => Content::Invalid(fault.after(line.start)),
+        })
+    }
+}

@@ -1,0 +1,29 @@
+use crate::grid::CELLS;
+
+/// The pattern that a puzzle's clues keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Symmetry {
+    /// No pattern
+    None,
+    /// The same after a half turn
+    Rotation,
+    /// The same from left to right as from right to left
+    Mirror,
+    /// The same with rows and columns exchanged
+    Diagonal,
+}
+
+impl Symmetry {
+    /// The cell and its partner, which may be itself. They are both clues or both blank.
+    pub(super) fn pair(self, cell: usize) -> [usize; 2] {
+        let (row, column) = (cell / 9, cell % 9);
+        let partner = match self {
+            Self::None => cell,
+            Self::Rotation => CELLS - 1 - cell,
+            Self::Mirror => 9 * row + 8 - column,
+            Self::Diagonal => 9 * column + row,
+        };
+        [cell, partner]
+    }
+}

@@ -1,0 +1,171 @@
+//! Where puzzles come from, and what can be known of that before reading it.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use same_file::Handle;
+
+use super::source::Source;
+use super::stream::{is_plain, utf8_bom_length};
+use crate::Error;
+
+/// A source of puzzles. Any of them may be gzip, zstd or xz, and UTF-16 if it has a byte order mark.
+pub struct Input {
+    name: String,
+    origin: Origin,
+}
+
+enum Origin {
+    Path(PathBuf),
+    Stdin,
+    Reader(Box<dyn Read + Send>),
+}
+
+impl Input {
+    /// A file, which is mapped into memory if it can be, or a named pipe.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self { name: path.to_string_lossy().into_owned(), origin: Origin::Path(path) }
+    }
+
+    /// Standard input, which messages call `<stdin>`.
+    pub fn stdin() -> Self {
+        Self { name: "<stdin>".into(), origin: Origin::Stdin }
+    }
+
+    /// Any reader, which messages call `name`. It is read on a thread that may outlive the job.
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
+        Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
+    }
+
+    /// Fails at once for an input that is missing, unreadable or a directory.
+    pub(super) fn inspect(self) -> Result<Inspected, Error> {
+        let mut input = Inspected {
+            name: self.name,
+            origin: Some(self.origin),
+            is_file: false,
+            plain: None,
+            fingerprint: None,
+        };
+        input.look().map_err(Error::reading(&input.name))?;
+        Ok(input)
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Input").field(&self.name).finish()
+    }
+}
+
+/// An input that is known to be there. It stays closed until its turn, as there may be thousands.
+pub struct Inspected {
+    pub name: String,
+    origin: Option<Origin>,
+    /// Whether reading to its end cannot keep us waiting.
+    pub is_file: bool,
+    pub plain: Option<Plain>,
+    /// A file's length and a checksum of its two ends.
+    pub fingerprint: Option<(u64, u32)>,
+}
+
+/// A file whose bytes are its text, so that it can be mapped, measured and cut.
+#[derive(Clone)]
+pub struct Plain {
+    pub path: PathBuf,
+    /// The length of the byte order mark. Offsets count from after it.
+    pub bom: u64,
+    pub length: u64,
+}
+
+impl Inspected {
+    fn look(&mut self) -> io::Result<()> {
+        const END: u64 = 1 << 16;
+        let Some(Origin::Path(path)) = &self.origin else {
+            self.is_file = self.handle().is_some();
+            return Ok(());
+        };
+        let metadata = fs::metadata(path)?;
+        if metadata.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        self.is_file = metadata.is_file();
+        if self.is_file {
+            let (mut file, mut ends) = (File::open(path)?, Vec::new());
+            (&file).take(END).read_to_end(&mut ends)?;
+            let bom = utf8_bom_length(&ends);
+            // Some files, as under /proc, claim to be empty and are not.
+            if is_plain(&ends) && metadata.len() >= ends.len() as u64 {
+                self.plain = Some(Plain { path: path.clone(), bom, length: metadata.len() - bom });
+            }
+            file.seek(SeekFrom::Start(metadata.len().saturating_sub(END)))?;
+            file.take(END).read_to_end(&mut ends)?;
+            self.fingerprint = Some((metadata.len(), crc32fast::hash(&ends)));
+        }
+        Ok(())
+    }
+
+    /// The regular file behind the input, if there is one.
+    pub fn handle(&self) -> Option<Handle> {
+        match &self.origin {
+            Some(Origin::Path(path)) if self.is_file => Handle::from_path(path).ok(),
+            Some(Origin::Stdin) => Handle::stdin().ok().filter(is_regular),
+            _ => None,
+        }
+    }
+
+    /// Opens all of it. Only a plain file can be opened twice.
+    pub fn open(&mut self, mmap: bool) -> Result<Source, Error> {
+        if let Some(plain) = &self.plain {
+            return self.open_part(plain, 0..plain.length, mmap);
+        }
+        let reader: Box<dyn Read + Send> =
+            match self.origin.take().expect("a stream is opened once") {
+                Origin::Path(path) => Box::new(Unopened { path, file: None }),
+                Origin::Stdin => Box::new(io::stdin()),
+                Origin::Reader(reader) => reader,
+            };
+        Ok(Source::decoded(&self.name, reader))
+    }
+
+    pub fn open_part(&self, plain: &Plain, part: Range<u64>, mmap: bool) -> Result<Source, Error> {
+        Source::plain(&self.name, plain, part, mmap).map_err(Error::reading(&self.name))
+    }
+
+    /// Refuses a file that has shrunk, as its answers would look complete.
+    pub fn check_whole(&self) -> Result<(), Error> {
+        match &self.plain {
+            Some(plain)
+                if fs::metadata(&plain.path)
+                    .is_ok_and(|now| now.len() < plain.bom + plain.length) =>
+            {
+                Err(Error::reading(&self.name)(io::Error::other(
+                    "it was cut short while being read",
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn is_regular(handle: &Handle) -> bool {
+    handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
+/// Opening a named pipe waits for its writer, so it is left to the reading thread.
+struct Unopened {
+    path: PathBuf,
+    file: Option<File>,
+}
+
+impl Read for Unopened {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.file {
+            Some(file) => file.read(buffer),
+            None => self.file.insert(File::open(&self.path)?).read(buffer),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! `FILE.partial.resume`: which job a partial output belongs to, and how far it got.
+//!
+//! It is lines of JSON: a [`Signature`], then a [`Mark`] every second or so. Each mark is added after
+//! the answers that it covers, so whenever the process dies some mark is true. `docs/output.md` has
+//! the format, which every later release must be able to read.
+
+use serde::{Deserialize, Serialize};
+
+use super::summary::Tally;
+
+const VERSION: u32 = 1;
+
+/// Everything that decides a job's output, as far as it is known before reading.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    ninefold_resume: u32,
+    options: String,
+    /// For each file its length and a checksum of its ends, and `null` for each stream.
+    inputs: Vec<Option<(u64, u32)>>,
+}
+
+/// A point between two answers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    /// The bytes of output before it.
+    pub written: u64,
+    /// The bytes of text used from each input that is finished, and then from the current one.
+    pub finished: Vec<u64>,
+    pub used: u64,
+    /// The lines in `used`.
+    pub lines: u64,
+    /// The CRC-32 of all that text.
+    pub checksum: u32,
+    pub tally: Tally,
+}
+
+impl Signature {
+    pub fn new(options: String, inputs: Vec<Option<(u64, u32)>>) -> Self {
+        Self { ninefold_resume: VERSION, options, inputs }
+    }
+
+    /// The last mark in `journal` that an output of `length` bytes reaches, or why it is not ours.
+    pub fn resume(&self, journal: &[u8], length: u64) -> Result<Mark, String> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            ninefold_resume: u32,
+        }
+        let mut lines = journal.split(|&byte| byte == b'\n');
+        let first = lines.next().unwrap_or_default();
+        let damaged = |_| "its journal is damaged".to_owned();
+        if serde_json::from_slice::<Versioned>(first).map_err(damaged)?.ninefold_resume > VERSION {
+            return Err("a newer ninefold wrote it".into());
+        }
+        let theirs: Self = serde_json::from_slice(first).map_err(damaged)?;
+        if theirs.options != self.options {
+            return Err(format!("it was made with other options ({})", theirs.options));
+        }
+        if theirs.inputs != self.inputs {
+            return Err(OTHER_INPUT.into());
+        }
+        // A line that does not parse is one that the process died in.
+        let mut marks = lines.rev().filter_map(|line| serde_json::from_slice::<Mark>(line).ok());
+        Ok(marks.find(|mark| mark.written <= length).unwrap_or_default())
+    }
+}
+
+pub const OTHER_INPUT: &str = "it was made from other input";
+
+/// One line of the journal.
+pub fn line(entry: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(entry).expect("entries are plain data");
+    line.push(b'\n');
+    line
+}

@@ -1,0 +1,151 @@
+//! An output file in the making: `FILE.partial`, renamed to `FILE` after the last answer.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::journal::{self, Mark, Signature};
+use crate::Error;
+use crate::error::{printable, shown};
+
+const MARK_EVERY: Duration = Duration::from_secs(1);
+
+/// The files that making `output` involves: itself, the partial file and its journal.
+pub fn paths(output: &Path) -> [PathBuf; 3] {
+    // Renaming must replace the file that a link points to, and not the link.
+    let output = match output.is_symlink() {
+        true => fs::canonicalize(output).unwrap_or_else(|_| output.into()),
+        false => output.into(),
+    };
+    [
+        output.clone(),
+        output.with_added_extension("partial"),
+        output.with_added_extension("partial.resume"),
+    ]
+}
+
+/// Where the answers for `output` lie until they are complete.
+pub fn partial_file(output: &Path) -> PathBuf {
+    let [_, partial, _] = paths(output);
+    partial
+}
+
+pub struct Partial {
+    output: PathBuf,
+    path: PathBuf,
+    journal_path: PathBuf,
+    file: File,
+    /// Opened at the first write. Until then a resumed job may still be refused, so nothing is touched.
+    journal: Option<File>,
+    /// What the journal will start with.
+    preface: Vec<u8>,
+    start: u64,
+    marked: Instant,
+}
+
+impl Partial {
+    /// Also says where to go on from.
+    pub fn open(output: &Path, signature: &Signature, resume: bool) -> Result<(Self, Mark), Error> {
+        let [output, path, journal_path] = paths(output);
+        let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(Error::writing(&path))?;
+        // Where the file system has no locks, go on without.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Error::Usage(format!("{} is being written by another run", shown(&path))));
+        }
+        let length = file.metadata().map_err(Error::writing(&path))?.len();
+        let preface = journal::line(signature);
+        let mut partial = Self {
+            output,
+            path,
+            journal_path,
+            file,
+            journal: None,
+            preface,
+            start: 0,
+            marked: Instant::now(),
+        };
+        if length == 0 {
+            return Ok((partial, Mark::default()));
+        }
+        if !resume {
+            let path = shown(&partial.path);
+            return Err(Error::Usage(format!(
+                "{path} holds the answers of an unfinished run; add --resume to go on, or delete it to start afresh"
+            )));
+        }
+        let journal = fs::read(&partial.journal_path);
+        let journal = journal.map_err(|cause| {
+            partial.refusal(&format!("cannot read {}: {cause}", partial.journal_path.display()))
+        })?;
+        let mark = signature.resume(&journal, length).map_err(|cause| partial.refusal(&cause))?;
+        partial.preface.extend(journal::line(&mark));
+        partial.start = mark.written;
+        Ok((partial, mark))
+    }
+
+    pub fn refusal(&self, cause: &str) -> Error {
+        Error::Usage(format!(
+            "cannot resume {}: {}; delete it to start afresh",
+            shown(&self.path),
+            printable(cause)
+        ))
+    }
+
+    /// Drops whatever lies beyond the mark that the job goes on from.
+    fn begin(&mut self) -> Result<(), Error> {
+        if self.journal.is_none() {
+            let mut prepare = || {
+                if let Ok(earlier) = fs::metadata(&self.output) {
+                    // Answers that replace a private file stay private. Not all file systems can say so.
+                    _ = self.file.set_permissions(earlier.permissions());
+                }
+                self.file.set_len(self.start)?;
+                self.file.seek(SeekFrom::Start(self.start))
+            };
+            prepare().map_err(Error::writing(&self.path))?;
+            let journal = File::create(&self.journal_path)
+                .and_then(|mut file| file.write_all(&self.preface).map(|()| file));
+            self.journal = Some(journal.map_err(Error::writing(&self.journal_path))?);
+        }
+        Ok(())
+    }
+
+    pub fn write(&mut self, answers: &[u8]) -> Result<(), Error> {
+        self.begin()?;
+        self.file.write_all(answers).map_err(Error::writing(&self.path))
+    }
+
+    /// Notes, now and then, that the output has reached `mark`.
+    pub fn reach(&mut self, mark: &Mark) -> Result<(), Error> {
+        if self.marked.elapsed() < MARK_EVERY {
+            return Ok(());
+        }
+        self.marked = Instant::now();
+        self.note(mark).map_err(Error::writing(&self.journal_path))
+    }
+
+    fn note(&mut self, mark: &Mark) -> io::Result<()> {
+        self.journal.as_mut().map_or(Ok(()), |journal| journal.write_all(&journal::line(mark)))
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.begin()?;
+        fs::rename(&self.path, &self.output).map_err(Error::writing(&self.output))?;
+        fs::remove_file(&self.journal_path).map_err(Error::writing(&self.journal_path))
+    }
+
+    /// Leaves whole answers only, up to `mark`, or no files if there are none. Failures are passed
+    /// over: the error that brought us here is the one to report, and an earlier mark still holds.
+    pub fn abandon(mut self, mark: &Mark) {
+        if self.journal.is_some() {
+            _ = self.file.set_len(mark.written);
+            _ = self.note(mark);
+        }
+        if self.file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+            _ = fs::remove_file(&self.path);
+            _ = fs::remove_file(&self.journal_path);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! A window that moves over an input's text, whether that is mapped or streamed.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crossbeam_channel::{Select, TryRecvError};
+use memmap2::Mmap;
+
+use super::input::Plain;
+use super::stream::{self, Blocks};
+use crate::Error;
+use crate::error::printable;
+use crate::format::{Column, Layout, Role, cut, sniff};
+
+/// The longest that the calling thread waits before it looks at the cancel flag and shows progress.
+pub const TICK: Duration = Duration::from_millis(50);
+
+/// Called before each wait. Its error ends the wait.
+pub type Idle<'a> = &'a mut dyn FnMut() -> Result<(), Error>;
+
+/// Some of an input's text, which a worker may keep.
+#[derive(Clone)]
+pub struct Text {
+    bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    range: Range<usize>,
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &(*self.bytes).as_ref()[self.range.clone()]
+    }
+}
+
+pub struct Source {
+    pub name: String,
+    /// The offset in the input of the first byte not yet taken.
+    pub offset: u64,
+    body: Body,
+}
+
+enum Body {
+    Mapped { map: Arc<Mmap>, rest: Range<usize>, released: usize },
+    Streamed { blocks: Blocks, buffer: Vec<u8>, state: State },
+}
+
+enum State {
+    Open,
+    Complete,
+    Failed(io::Error),
+}
+
+impl Source {
+    pub fn plain(name: &str, plain: &Plain, part: Range<u64>, mmap: bool) -> io::Result<Self> {
+        let mut file = File::open(&plain.path)?;
+        let (start, end) = (plain.bom + part.start, plain.bom + part.end);
+        // SAFETY: the bytes are only read, through bounds-checked slices. No program can rule out that
+        // another changes the file meanwhile; `Job::mmap` documents that, and is the way around it.
+        let map = (mmap && start < end).then(|| unsafe { Mmap::map(&file) }.ok()).flatten();
+        let body = match map.filter(|map| map.len() as u64 >= end) {
+            Some(map) => {
+                Body::Mapped { map: Arc::new(map), rest: start as usize..end as usize, released: 0 }
+            }
+            None => {
+                file.seek(SeekFrom::Start(start))?;
+                Body::streamed(stream::spawn(move || Ok(Box::new(file.take(end - start)))))
+            }
+        };
+        Ok(Self { name: name.into(), offset: part.start, body })
+    }
+
+    pub fn decoded(name: &str, reader: Box<dyn Read + Send>) -> Self {
+        Self {
+            name: name.into(),
+            offset: 0,
+            body: Body::streamed(stream::spawn(|| stream::decode(reader))),
+        }
+    }
+
+    /// The text that has arrived and is not yet taken.
+    pub fn available(&self) -> &[u8] {
+        match &self.body {
+            Body::Mapped { map, rest, .. } => &map[rest.clone()],
+            Body::Streamed { buffer, .. } => buffer,
+        }
+    }
+
+    /// Whether all of the text has arrived.
+    pub fn is_complete(&self) -> bool {
+        matches!(self.body, Body::Mapped { .. } | Body::Streamed { state: State::Complete, .. })
+    }
+
+    pub fn is_used_up(&self) -> bool {
+        self.is_complete() && self.available().is_empty()
+    }
+
+    /// The channel on which more text may arrive.
+    pub fn blocks(&self) -> Option<&Blocks> {
+        match &self.body {
+            Body::Streamed { blocks, state: State::Open, .. } => Some(blocks),
+            _ => None,
+        }
+    }
+
+    /// Takes in one more block, or the news that there is none. Returns false if that would wait.
+    fn pull(&mut self) -> bool {
+        let Body::Streamed { blocks, buffer, state: state @ State::Open } = &mut self.body else {
+            return false;
+        };
+        match blocks.try_recv() {
+            Ok(Ok(block)) if buffer.is_empty() => *buffer = block,
+            Ok(Ok(block)) => buffer.extend_from_slice(&block),
+            Ok(Err(error)) => *state = State::Failed(error),
+            Err(TryRecvError::Disconnected) => *state = State::Complete,
+            Err(TryRecvError::Empty) => return false,
+        }
+        true
+    }
+
+    /// Reports a failed read, once. Ask only when the text before it has been dealt with.
+    pub fn check(&mut self) -> Result<(), Error> {
+        if let Body::Streamed { state: state @ State::Failed(_), .. } = &mut self.body
+            && let State::Failed(error) = std::mem::replace(state, State::Complete)
+        {
+            return Err(Error::reading(&self.name)(error));
+        }
+        Ok(())
+    }
+
+    /// Waits until there is more text, or it is complete.
+    pub fn wait(&mut self, idle: Idle<'_>) -> Result<(), Error> {
+        while !self.pull()
+            && let Some(blocks) = self.blocks()
+        {
+            idle()?;
+            let mut select = Select::new();
+            select.recv(blocks);
+            _ = select.ready_timeout(TICK);
+        }
+        self.check()
+    }
+
+    /// Reads as far as the first puzzle, and takes nothing.
+    pub fn layout(
+        &mut self,
+        role: Role,
+        columns: [Option<&Column>; 2],
+        idle: Idle<'_>,
+    ) -> Result<Layout, Error> {
+        loop {
+            match sniff(self.available(), self.is_complete(), role, columns) {
+                Ok(Some(layout)) => return Ok(layout),
+                Ok(None) => self.check().and_then(|()| self.wait(idle))?,
+                Err(cause) => {
+                    return Err(Error::Input(format!("{}: {cause}", printable(&self.name))));
+                }
+            }
+            while self.available().len() <= crate::format::HEAD && self.pull() {}
+        }
+    }
+
+    /// Takes whole records, about `wanted` bytes of them if so many have arrived. Never waits.
+    pub fn next_chunk(&mut self, layout: &Layout, wanted: usize) -> Option<Text> {
+        while self.available().len() < wanted && self.pull() {}
+        loop {
+            if let Some(length) =
+                cut(layout, self.available(), self.offset, self.is_complete(), wanted)
+            {
+                return Some(self.take(length));
+            }
+            self.pull().then_some(())?;
+        }
+    }
+
+    /// Takes up to `most` bytes wherever they end, waiting for some. `None` at the end of the input.
+    pub fn next_bytes(&mut self, most: u64, idle: Idle<'_>) -> Result<Option<Text>, Error> {
+        self.release(self.offset);
+        idle()?;
+        while self.available().is_empty() && !self.is_complete() {
+            self.wait(idle)?;
+        }
+        let length = self.available().len().min(most.min(1 << 20) as usize);
+        Ok((length > 0).then(|| self.take(length)))
+    }
+
+    fn take(&mut self, length: usize) -> Text {
+        self.offset += length as u64;
+        match &mut self.body {
+            Body::Mapped { map, rest, .. } => {
+                rest.start += length;
+                Text { bytes: map.clone(), range: rest.start - length..rest.start }
+            }
+            Body::Streamed { buffer, .. } => {
+                let rest = buffer.split_off(length);
+                Text { bytes: Arc::new(std::mem::replace(buffer, rest)), range: 0..length }
+            }
+        }
+    }
+
+    /// Gives back the mapped pages before `offset`, which would otherwise count as our memory.
+    pub fn release(&mut self, offset: u64) {
+        // A multiple of any page size, huge pages included.
+        const STEP: usize = 2 << 20;
+        let Body::Mapped { map, rest, released } = &mut self.body else { return };
+        let end = (rest.start - (self.offset - offset) as usize) / STEP * STEP;
+        if end > *released {
+            // SAFETY: the map is of a file and read-only, so pages that are touched again come back
+            // as they were. Failure only leaves them in place.
+            #[cfg(unix)]
+            let _ = unsafe {
+                map.unchecked_advise_range(
+                    memmap2::UncheckedAdvice::DontNeed,
+                    *released,
+                    end - *released,
+                )
+            };
+            *released = end;
+        }
+    }
+}
+
+impl Body {
+    fn streamed(blocks: Blocks) -> Self {
+        Self::Streamed { blocks, buffer: Vec::new(), state: State::Open }
+    }
+}

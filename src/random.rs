@@ -1,0 +1,44 @@
+//! Seeded random numbers that are the same on every machine.
+
+use std::hash::{BuildHasher, RandomState};
+
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::Rng;
+use twox_hash::XxHash3_128;
+
+pub struct Random(Pcg64Mcg);
+
+impl Random {
+    /// A stream of its own for each `place`, so that no result depends on how work is divided.
+    pub fn new(seed: u64, place: [u64; 3]) -> Self {
+        let place = place.map(u64::to_le_bytes);
+        Self(Pcg64Mcg::new(XxHash3_128::oneshot_with_seed(seed, place.as_flattened())))
+    }
+
+    /// Another stream, decided by this one.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.0.next_u64(), [0; 3])
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// The numbers from `first` on, in a random order.
+    pub fn order<const N: usize>(&mut self, first: u8) -> [u8; N] {
+        let mut order = std::array::from_fn(|i| first + i as u8);
+        self.shuffle(&mut order);
+        order
+    }
+}
+
+/// A seed for a user who gave none.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(0)
+}

@@ -1,0 +1,37 @@
+//! The changes that turn a puzzle into an equivalent one.
+
+use crate::grid::{CELLS, Grid};
+use crate::random::Random;
+
+/// A renaming of digits, and a reordering of bands, stacks, and the lines in each, perhaps transposed.
+pub struct Transform {
+    /// What each row, and each column, adds to the number of the cell that it comes from.
+    rows: [u8; 9],
+    columns: [u8; 9],
+    digits: [u8; 16],
+}
+
+impl Transform {
+    /// One of the 1,218,998,108,160 transforms, all equally likely.
+    pub fn random(random: &mut Random) -> Self {
+        let strides = [[9, 1], [1, 9]][random.below(2)];
+        let [rows, columns] = strides.map(|stride| {
+            let bands = random.order::<3>(0).map(|band| random.order::<3>(3 * band));
+            std::array::from_fn(|line| stride * bands[line / 3][line % 3])
+        });
+        let mut digits = [0; 16];
+        digits[1..=9].copy_from_slice(&random.order::<9>(1));
+        Self { rows, columns, digits }
+    }
+
+    /// The equivalent of `grid`. Applied to a solution, it gives a solution of the equivalent.
+    pub fn apply(&self, grid: &Grid) -> Grid {
+        let mut cells = [0; CELLS];
+        for (line, row) in cells.chunks_exact_mut(9).zip(self.rows) {
+            for (cell, column) in line.iter_mut().zip(self.columns) {
+                *cell = self.digits[usize::from(grid.0[usize::from(row + column)] % 16)];
+            }
+        }
+        Grid(cells)
+    }
+}
