@@ -69,7 +69,7 @@ impl Grid {
         &self.0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(&self, blank: u8) -> [u8; CELLS] {
         let mut text = self.0;
         for cell in &mut text {

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use fearless_simd::{Level, dispatch};
+
 use super::fault::Cause;
 use super::layout::Layout;
 use super::pretty;
@@ -38,6 +40,15 @@ impl Format {
     }
 }
 
+/// Writes solutions in the `Line` format, with nothing else to decide on the way.
+pub fn write_solution_lines(findings: &[Finding], out: &mut Vec<u8>) {
+    out.reserve(findings.len() * (CELLS + 1));
+    dispatch!(Level::new(), _ => for finding in findings {
+        out.extend_from_slice(&finding.solution.text(b'0'));
+        out.push(b'\n');
+    });
+}
+
 #[derive(Clone, Copy)]
 pub enum Answer<'a> {
     Solution(&'a Grid),
@@ -72,7 +83,7 @@ impl<'a> Answer<'a> {
     #[inline]
     pub fn write(self, out: &mut Vec<u8>) {
         match self {
-            Self::Solution(solution) => out.extend(solution.0.iter().map(|digit| b'0' + digit)),
+            Self::Solution(solution) => out.extend_from_slice(&solution.text(b'0')),
             Self::Count(count) => write_number(count, out),
             Self::AtLeast(limit) => {
                 write_number(limit, out);

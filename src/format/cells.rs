@@ -7,38 +7,43 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 use super::fault::{Cause, Fault};
 use crate::grid::{CELLS, Grid};
 
-const BLANKS: [u8; 6] = *b".0_*xX";
+const NO_CELL: u8 = u8::MAX;
+
+/// A table, because whether the next cell is a blank cannot be predicted.
+static DIGIT_OF: [u8; 256] = {
+    let (mut table, mut byte) = ([NO_CELL; 256], 0);
+    while byte < 128 {
+        table[byte as usize] = match byte {
+            b'0'..=b'9' => byte - b'0',
+            b'.' | b'_' | b'*' | b'x' | b'X' => 0,
+            _ => NO_CELL,
+        };
+        byte += 1;
+    }
+    table
+};
 
 /// The cell's digit, 0 for a blank.
 #[inline]
 pub fn cell(byte: u8) -> Option<u8> {
-    match byte {
-        b'1'..=b'9' => Some(byte - b'0'),
-        _ => BLANKS.contains(&byte).then_some(0),
-    }
+    Some(DIGIT_OF[usize::from(byte)]).filter(|&digit| digit != NO_CELL)
 }
 
 pub fn count_cells(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| cell(byte).is_some()).count()
 }
 
-/// Converts `text` with vectors, and returns whether every byte was a cell.
+/// Converts `text` with vectors, and returns whether every byte was a digit or a dot.
 #[inline(always)]
 pub fn convert<S: Simd>(simd: S, text: &[u8; CELLS], grid: &mut Grid) -> bool {
-    let mut all_cells = true;
+    let mut largest = u8x32::splat(simd, 0);
     for start in [0, 32, CELLS - 32] {
         let bytes = u8x32::from_slice(simd, &text[start..start + 32]);
-        let is_digit = (bytes - b'1').simd_lt(9);
-        let mut is_cell = is_digit;
-        for blank in BLANKS {
-            is_cell |= bytes.simd_eq(blank);
-        }
-        all_cells &= is_cell.all_true();
-        is_digit
-            .select(bytes - b'0', u8x32::splat(simd, 0))
-            .store_slice(&mut grid.0[start..start + 32]);
+        let digits = bytes.simd_eq(b'.').select(u8x32::splat(simd, 0), bytes - b'0');
+        largest = largest.max(digits);
+        digits.store_slice(&mut grid.0[start..start + 32]);
     }
-    all_cells
+    largest.simd_le(9).all_true()
 }
 
 /// Reads exactly 81 cells.
@@ -49,11 +54,16 @@ pub fn parse_cells(text: &[u8]) -> Result<Grid, Fault> {
     {
         return Ok(grid);
     }
-    Err(match text.iter().position(|&byte| cell(byte).is_none()) {
-        Some(at) if is_exponent(&text[at..]) => Fault::new(0, Cause::Exponent),
-        Some(at) => Fault::character(text, at),
-        None => Fault::new(text.len().min(CELLS), Cause::Length(text.len() as u32)),
-    })
+    for (at, &byte) in text.iter().enumerate() {
+        grid.0[at % CELLS] = cell(byte).ok_or_else(|| match is_exponent(&text[at..]) {
+            true => Fault::new(0, Cause::Exponent),
+            false => Fault::character(text, at),
+        })?;
+    }
+    match text.len() {
+        CELLS => Ok(grid),
+        length => Err(Fault::new(length.min(CELLS), Cause::Length(length as u32))),
+    }
 }
 
 /// Whether `text` begins with the exponent of a number of about 81 digits.

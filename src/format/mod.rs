@@ -15,7 +15,7 @@ mod sniff;
 #[cfg(test)]
 mod tests;
 
-pub use answer::{Answer, Format, Source, Style};
+pub use answer::{Answer, Format, Source, Style, write_solution_lines};
 pub use cells::{parse_cells, separated_cells};
 pub use cut::cut;
 pub use fault::{Cause, Fault};

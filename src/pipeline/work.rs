@@ -16,6 +16,7 @@ use crate::engine::{Crew, Finding};
 use crate::error::printable;
 use crate::format::{
     Answer, Content, Fault, Format, Layout, Reader, Record, Records, Source, Stop, Style, lines,
+    write_solution_lines,
 };
 use crate::random::Random;
 use crate::stash::Stash;
@@ -131,7 +132,7 @@ impl Chunk {
             if let Some(goal) = plan.task.goal() {
                 crew.search(&batch.puzzles, goal, &mut findings[..batch.puzzles.len()], cancel)?;
             }
-            printer.print(&batch, &findings);
+            printer.print(&batch, &findings[..batch.puzzles.len()]);
         }
         buffers.batches.put((batch, findings));
 
@@ -162,6 +163,15 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn print(&mut self, batch: &Records, findings: &[Finding]) {
+        // The main job's usual batch: every record is a puzzle, and solved.
+        if matches!((self.plan.task, self.plan.style.format), (Task::Solve { .. }, Format::Line))
+            && batch.records.len() == findings.len()
+            && findings.iter().all(|finding| finding.solutions == 1)
+        {
+            self.done.tally.puzzles += findings.len() as u64;
+            self.done.tally.guesses += findings.iter().map(|finding| finding.guesses).sum::<u64>();
+            return write_solution_lines(findings, &mut self.done.output);
+        }
         let mut puzzles = batch.puzzles.iter().zip(findings);
         for record in &batch.records {
             self.pass_through(record.span().start);

@@ -11,7 +11,7 @@
 //! The guard bits `g` are clear on a board. They catch the carry of an addition, which is how one
 //! instruction asks the same question of three cells.
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u8x16, u32x16};
+use fearless_simd::{f32x16, i32x16, prelude::*, u8x64, u32x16};
 
 use crate::grid::{CELLS, Grid, are_peers};
 
@@ -85,40 +85,33 @@ impl Board {
         child
     }
 
-    /// Sets each given's bit and leaves the blanks empty, for `sweep::open_blanks` to fill.
-    #[inline(always)]
-    pub fn set_givens<S: Simd>(&mut self, simd: S, puzzle: &Grid) {
-        let one = u32x16::splat(simd, 1);
-        unroll!(half in 2 => {
-            let [top, middle, bottom] = unroll!(band in 3 => {
-                let start = WORDS * band + 16 * half;
-                let digits = match puzzle.0.get(start..start + 16) {
-                    Some(digits) => u8x16::from_slice(simd, digits),
-                    None => u8x16::from_slice(simd, &puzzle.0[CELLS - 16..]).shift_elements_left::<5>(0),
-                };
-                one << u32x16::simd_from(simd, unroll!(i in 16 => u32::from(digits[i])))
-            });
-            let words = (top >> 1 | middle << 9 | bottom << 19) & DIGITS;
-            words.store_slice(&mut self.0[16 * half..][..16]);
-        });
-    }
-
     /// Writes the digits of a board that has one candidate in each cell.
     #[inline(always)]
     pub fn write_solution<S: Simd>(&self, simd: S, solution: &mut Grid) {
         // Two overlapping vectors cover the words.
-        const SECOND: usize = WORDS - 16;
-        let words = unroll!(half in 2 => u32x16::from_slice(simd, &self.0[SECOND * half..][..16]));
-        unroll!(band in 3 => {
-            // As a float, digit `d`'s bit has the exponent `126 + d`.
-            let [first, second] = unroll!(half in 2 => {
-                let bits: i32x16<S> = (words[half] >> (10 * band as u32) & ANY_DIGIT).bitcast();
-                bits.to_float::<f32x16<S>>().bitcast::<u32x16<S>>() >> 23
+        unroll!(half in 2 => {
+            let first = (WORDS - 16) * half;
+            let words = u32x16::from_slice(simd, &self.0[first..][..16]);
+            // As a float, bit `n` has the exponent `127 + n`. Each band's goes to a byte of its own.
+            let [top, middle, bottom] = unroll!(band in 3 => {
+                let bit: i32x16<S> = (words & ANY_DIGIT << (10 * band)).bitcast();
+                bit.to_float::<f32x16<S>>().bitcast::<u32x16<S>>() >> (23 - 8 * band as u32)
             });
-            let (first, second) = first.relaxed_narrow(second).split();
-            let (first, second) = (first.relaxed_narrow(second) - 126).split();
-            first.store_slice(&mut solution.0[WORDS * band..][..16]);
-            second.store_slice(&mut solution.0[WORDS * band + SECOND..][..16]);
+            let digits = ((top | middle | bottom) - u32::from_le_bytes([126, 136, 146, 0])).to_bytes();
+            let by_band = digits.swizzle_dyn(u8x64::simd_from(simd, BY_BAND));
+            unroll!(band in 3 => {
+                solution.0[WORDS * band + first..][..16].copy_from_slice(&by_band.as_slice()[16 * band..][..16]);
+            });
         });
     }
 }
+
+/// Puts the first bytes of sixteen words together, then the second bytes, and so on.
+const BY_BAND: [u8; 64] = {
+    let (mut order, mut i) = ([0; 64], 0);
+    while i < 64 {
+        order[i] = (i % 16 * 4 + i / 16) as u8;
+        i += 1;
+    }
+    order
+};

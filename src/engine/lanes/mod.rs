@@ -11,8 +11,8 @@ macro_rules! unroll {
     ($i:ident in 2 => $body:expr) => { unroll!(@ $i, $body, 0 1) };
     ($i:ident in 3 => $body:expr) => { unroll!(@ $i, $body, 0 1 2) };
     ($i:ident in 4 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3) };
+    ($i:ident in 6 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5) };
     ($i:ident in 7 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6) };
-    ($i:ident in 8 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7) };
     ($i:ident in 9 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7 8) };
     ($i:ident in 16 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
     ($i:ident in 27 => $body:expr) => {

@@ -20,7 +20,7 @@ use super::endgame::{MOST_OPEN, lines_complete, solutions_in_sight};
 use super::queue::Queue;
 use super::rescue::{Advice, Rescue};
 use super::sweep::{open_blanks, sweep};
-use super::transpose::{Blocks, PLACES, Store, gather, scatter};
+use super::transpose::{Blocks, PLACES, Store, gather, gather_givens, scatter};
 use super::vector::{Boards, MAX_LANES};
 use crate::engine::batch::{Batch, Stopped};
 use crate::grid::CELLS;
@@ -89,15 +89,15 @@ pub fn search<S: Simd, V: Blocks<S>>(
                 continue;
             }
             let (places, lanes) = match admit {
-                true => search.admit(simd, waiting),
+                true => search.free.take::<S, V>(simd, waiting),
                 false => search.moving.take(simd, V::LEN),
             };
             if lanes == 0 {
                 return search.report();
-            }
-            gather(simd, &search.memory.store, places, &mut boards);
-            if admit {
-                open_blanks(simd, &mut boards);
+            } else if admit {
+                search.admit(simd, &places.as_slice()[..lanes], &mut boards);
+            } else {
+                gather(simd, &search.memory.store, places, &mut boards);
             }
             search.advance(simd, &mut boards, places, (1 << lanes) - 1);
         }
@@ -110,19 +110,17 @@ impl Search<'_, '_> {
         (self.batch.watch)(std::mem::take(&mut self.unreported_solutions))
     }
 
-    /// Sets the next puzzles' givens in free slots.
+    /// Gives the next puzzles these slots, and puts their boards in the lanes.
     #[inline(always)]
-    fn admit<S: Simd, V: Blocks<S>>(&mut self, simd: S, waiting: usize) -> (V, usize) {
-        let (slots, lanes) = self.free.take::<S, V>(simd, waiting);
-        for &slot in &slots.as_slice()[..lanes] {
-            let slot = slot as usize;
-            self.memory.store[slot].set_givens(simd, &self.batch.puzzles[self.admitted]);
+    fn admit<S: Simd, V: Blocks<S>>(&mut self, simd: S, slots: &[u32], boards: &mut Boards<V>) {
+        gather_givens(simd, &self.batch.puzzles[self.admitted..], boards);
+        open_blanks(simd, boards);
+        for slot in slots.iter().map(|&slot| slot as usize % SLOTS) {
             self.memory.rescues[slot].forget();
             self.batch.findings[self.admitted].clear();
             self.puzzles[slot] = self.admitted;
             self.admitted += 1;
         }
-        (slots, lanes)
     }
 
     /// Sweeps the boards for a round, and queues each for what it needs next.

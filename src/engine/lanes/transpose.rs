@@ -3,10 +3,11 @@
 //! Shuffles between a vector's blocks of four lanes are slow, so loads and stores do that part:
 //! each moves four words of one board. What is left is a four-by-four transposition in each block.
 
-use fearless_simd::{prelude::*, u32x4};
+use fearless_simd::{prelude::*, u8x16, u32x4};
 
-use super::board::{Board, WORDS};
+use super::board::{Board, DIGITS, WORDS};
 use super::vector::{Boards, Words};
+use crate::grid::{CELLS, Grid};
 
 /// A power of two, so that a mask stands in for a bounds check.
 pub const PLACES: usize = 8192;
@@ -35,6 +36,30 @@ pub fn gather<S: Simd, V: Blocks<S>>(simd: S, store: &Store, places: V, boards: 
             *word = words[i];
         });
     });
+}
+
+/// Puts a puzzle in each lane, with each given's bit set and the blanks empty. Lanes to spare repeat
+/// the last puzzle.
+#[inline(always)]
+pub fn gather_givens<S: Simd, V: Blocks<S>>(simd: S, puzzles: &[Grid], boards: &mut Boards<V>) {
+    let sources = unroll!(lane in 16 => &puzzles[(lane % V::LEN).min(puzzles.len() - 1)].0);
+    *boards = [V::splat(simd, 0); WORDS];
+    // The digits go through the same transposition, four to a word. The last group overlaps.
+    unroll!(group in 6 => {
+        let first = (16 * group).min(CELLS - 16);
+        let fours = transpose(unroll!(row in 4 => V::join(unroll!(block in 4 => {
+            u8x16::from_slice(simd, &sources[4 * block + row][first..][..16]).bitcast()
+        }))));
+        unroll!(i in 16 => if first + i >= 16 * group {
+            let (cell, digit) = (first + i, fours[i / 4] >> (i as u32 % 4 * 8) & 0xf);
+            // Digit 0 lands on the guard below, or falls off the end.
+            boards[cell % WORDS] |= match cell / WORDS {
+                0 => V::splat(simd, 1) << digit >> 1,
+                band => V::splat(simd, 1 << (10 * band - 1)) << digit,
+            };
+        });
+    });
+    unroll!(i in 27 => boards[i] &= DIGITS);
 }
 
 /// The reverse of [`gather`].
