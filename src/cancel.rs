@@ -17,6 +17,10 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)

@@ -55,7 +55,7 @@ pub mod internals {
     pub use crate::engine::{Crew, CrewOptions, Finding, Goal};
     pub use crate::format::check_reader;
     pub use crate::generate::{Level, Recipe, Symmetry};
-    pub use crate::random::{Random, fresh_seed};
+    pub use crate::random::fresh_seed;
     pub use crate::transform::Transform;
     pub use crate::verify::verify;
 }

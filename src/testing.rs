@@ -1,1 +1,45 @@
+//! Grids for the unit tests.
 
+use crate::engine::{Crew, CrewOptions, FreeDigits};
+use crate::grid::{CELLS, Grid};
+use crate::random::Random;
+
+pub const EASY: &str = include_str!("../data/easy.txt");
+pub const MINIMAL: &str = include_str!("../data/minimal.txt");
+pub const SPARSE: &str = include_str!("../data/sparse.txt");
+pub const HARD: &str = include_str!("../data/hard.txt");
+
+pub fn grids(text: &str) -> Vec<Grid> {
+    text.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+pub fn random(seed: u64) -> Random {
+    Random::new(seed, [0; 3])
+}
+
+pub fn crew(threads: usize) -> Crew {
+    Crew::new(CrewOptions { threads, ..CrewOptions::default() }).unwrap()
+}
+
+/// Random givens that do not clash.
+pub fn scattered(givens: usize, random: &mut Random) -> Grid {
+    let mut state = FreeDigits::new(&Grid::EMPTY).unwrap();
+    for cell in random.order::<CELLS>(0).into_iter().take(givens).map(usize::from) {
+        let mut candidates = state.candidates(cell);
+        if let Some(digit) = candidates.nth(random.below(candidates.size().into())) {
+            state.place(cell, digit);
+        }
+    }
+    *state.grid()
+}
+
+/// Proptest's settings, with a fixed seed so that every run tries the same cases.
+pub fn cases(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(9);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -13,7 +13,7 @@ pub struct Transform {
 
 impl Transform {
     /// One of the 1,218,998,108,160 transforms, all equally likely.
-    pub fn random(random: &mut Random) -> Self {
+    pub(crate) fn random(random: &mut Random) -> Self {
         let strides = [[9, 1], [1, 9]][random.below(2)];
         let [rows, columns] = strides.map(|stride| {
             let bands = random.order::<3>(0).map(|band| random.order::<3>(3 * band));
@@ -22,6 +22,11 @@ impl Transform {
         let mut digits = [0; 16];
         digits[1..=9].copy_from_slice(&random.order::<9>(1));
         Self { rows, columns, digits }
+    }
+
+    /// The transform for one copy of the puzzle on one line of one input, each counted from 0.
+    pub fn seeded(seed: u64, input: u64, line: u64, copy: u64) -> Self {
+        Self::random(&mut Random::new(seed, [input, line, copy]))
     }
 
     /// The equivalent of `grid`. Applied to a solution, it gives a solution of the equivalent.

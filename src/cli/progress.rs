@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::say;
 use crate::Progress;
@@ -35,7 +35,7 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(when: When) -> Self {
-        let (start, on_terminal) = (Instant::now(), io::stderr().is_terminal());
+        let (start, on_terminal) = (Instant::now(), !ProgressDrawTarget::stderr().is_hidden());
         let wanted = when == When::Always || when == When::Auto && on_terminal;
         Self {
             on_terminal,

@@ -1,17 +1,20 @@
 //! Runs a job for the user: progress, warnings, statistics and what to do after an interrupt.
 
 use std::io::{self, IsTerminal};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 
 use super::arguments::{Reading, Writing, input};
 use super::progress::{Meter, When};
-use super::{Exit, say};
+use super::{Exit, say, signals};
 use crate::bench::rate;
 use crate::error::shown;
 use crate::pipeline::{Target, Task, partial_file};
 use crate::{Backend, Cancel, Engine, Error, Job, Summary};
+
+/// A shorter run finishes even if its reader has gone, and so keeps its exit code.
+const PATIENCE: Duration = Duration::from_millis(200);
 
 /// Runs `job` on the inputs that `reading` names.
 pub fn read(
@@ -27,6 +30,7 @@ pub fn read(
             "waiting for puzzles on standard input: 81 cells a line, with . or 0 for a blank; `end` finishes",
         );
     }
+    signals::report_faults(&files.iter().map(|file| shown(file)).collect::<Vec<_>>().join(" or "));
     let mut job = job.mmap(!reading.no_mmap);
     job.settings.column = reading.column;
     // A bar would draw over what is being typed.
@@ -45,20 +49,36 @@ pub fn write(
     start: impl FnOnce(Job<'_>, Target<'_>) -> Result<Summary, Error>,
 ) -> anyhow::Result<Summary> {
     let (began, meter, quiet) = (Instant::now(), Meter::new(when), writing.running.quiet);
+    signals::report_faults("an input");
     let (task, crew) = (job.settings.task, job.settings.crew);
-    let big_counts = matches!(task, Task::Count { limit: 3.. });
+    let (big_counts, abandon) = (task.is_big_count(), Cancel::new());
     let output = writing.output.as_deref().filter(|path| path.as_os_str() != "-");
     let mut job = job.threads(writing.running.threads()).resume(writing.resume).cancel_on(cancel);
     job.settings.style.colour = output.is_none()
         && io::stdout().is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let job = job.on_progress(|progress| meter.update(progress, big_counts)).on_notice(|notice| {
-        if !quiet {
-            meter.aside(|| say(&notice.to_string()));
-        }
-    });
+    let job = job
+        .on_progress(|progress| {
+            meter.update(progress, big_counts);
+            if output.is_none() && began.elapsed() > PATIENCE && signals::stdout_is_closed() {
+                abandon.cancel();
+                cancel.cancel();
+            }
+        })
+        .on_notice(|notice| {
+            if !quiet {
+                meter.aside(|| say(&notice.to_string()));
+            }
+        });
     let result = start(job, output.map_or_else(|| Target::Stdout(meter.stdout()), Target::File));
     drop(meter);
+    if abandon.is_cancelled() {
+        return Err(Error::Write {
+            name: "standard output".into(),
+            cause: io::ErrorKind::BrokenPipe.into(),
+        }
+        .into());
+    }
 
     let partial = output.map(partial_file).filter(|partial| partial.exists());
     if let (Err(Error::Cancelled), Some(partial)) = (&result, partial) {
@@ -78,7 +98,8 @@ pub fn write(
         }
     }
     if writing.stats {
-        let (seconds, puzzles) = (began.elapsed().as_secs_f64(), tally.puzzles - summary.resumed);
+        let (seconds, puzzles) =
+            (began.elapsed().as_secs_f64(), (tally.puzzles - summary.resumed) * task.copies());
         let mut line = format!(
             "{} puzzles in {seconds:.3} s, {}/s",
             HumanCount(puzzles),

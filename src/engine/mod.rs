@@ -2,6 +2,7 @@
 
 mod backend;
 mod batch;
+mod big_count;
 mod crew;
 #[cfg_attr(not(feature = "cuda"), path = "cuda/absent.rs")]
 mod cuda;
@@ -9,6 +10,7 @@ mod free_digits;
 mod lanes;
 mod scalar;
 mod searcher;
+mod searchers;
 mod solver;
 #[cfg(test)]
 mod tests;

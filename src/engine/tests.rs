@@ -1,1 +1,260 @@
+use super::batch::{Batch, Stopped};
+use super::searcher::Searcher;
+use super::*;
+use crate::grid::CELLS;
+use crate::testing::{EASY, HARD, MINIMAL, SPARSE, crew, grids, random, scattered};
+use crate::transform::Transform;
+use crate::verify::verify;
+use crate::{Cancel, Grid};
 
+/// Peter Norvig's impossible grid, from "Solving Every Sudoku Puzzle".
+const IMPOSSIBLE: &str =
+    ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+/// From Glenn Fowler's test data, with its published count.
+const MANY: (&str, u64) =
+    ("536.2.9....8...............6..285..9...9.3...8..761..4...........4......2.1.....7", 957_263);
+/// The grids that took the most guesses in `cargo bench --bench disasters`.
+const WORST: &[&str] = &[];
+
+type Search = Box<dyn FnMut(&mut Batch<'_>) -> Result<(), Stopped>>;
+
+fn engine(engine: Engine, backend: Backend) -> Search {
+    let mut searcher = Searcher::new(engine, backend).unwrap();
+    Box::new(move |batch| searcher.search(batch))
+}
+
+fn best() -> Search {
+    engine(Engine::Lanes, Backend::Auto)
+}
+
+fn every_backend() -> Vec<(String, Search)> {
+    let backends =
+        Backend::available().map(|backend| (backend.to_string(), engine(Engine::Lanes, backend)));
+    #[cfg(target_arch = "x86_64")]
+    let backends = backends.chain(fearless_simd::Level::new().as_avx2().map(|avx2| {
+        (
+            "16 lanes on avx2".into(),
+            Box::new(move |batch: &mut Batch<'_>| lanes::search_sixteen(avx2, batch)) as Search,
+        )
+    }));
+    backends.collect()
+}
+
+/// The findings and the sweeps.
+fn run(search: &mut Search, puzzles: &[Grid], goal: Goal) -> (Vec<Finding>, u64) {
+    let (mut findings, mut reported) = (vec![Finding::NOTHING; puzzles.len()], 0);
+    let mut watch = |solutions| {
+        reported += solutions;
+        Ok(())
+    };
+    let mut batch = Batch::new(puzzles, goal, &mut findings, &mut watch);
+    search(&mut batch).unwrap();
+    let sweeps = batch.sweeps;
+    assert_eq!(reported, counts(&findings).iter().sum::<u64>());
+    (findings, sweeps)
+}
+
+fn counts(findings: &[Finding]) -> Vec<u64> {
+    findings.iter().map(|finding| finding.solutions).collect()
+}
+
+/// Unique, ambiguous, unsolvable, clashing, full and empty grids, mixed.
+fn assorted(count: usize, seed: u64) -> Vec<Grid> {
+    let (mut random, unique) = (random(seed), grids(MINIMAL));
+    let mut oracle = Solver::with(Engine::Mrv, Backend::Auto).unwrap();
+    let mut make = |_| {
+        let mut grid = unique[random.below(unique.len())];
+        let kind = random.below(9);
+        if (3..7).contains(&kind) {
+            grid = oracle.solve(&grid).unwrap();
+        }
+        let (blanked, changed) = match kind {
+            1 | 4 => (0, 1),
+            2 => (1 + random.below(10), 0),
+            5 => (30 + random.below(25), 0),
+            6 => (random.below(45), 1),
+            7 => return scattered(26 + random.below(10), &mut random),
+            8 if random.below(8) == 0 => return Grid::EMPTY,
+            _ => (0, 0),
+        };
+        random
+            .order::<CELLS>(0)
+            .iter()
+            .take(blanked)
+            .for_each(|&cell| grid.0[usize::from(cell)] = 0);
+        (0..changed).for_each(|_| grid.0[random.below(CELLS)] = 1 + random.below(9) as u8);
+        grid
+    };
+    (0..count).map(&mut make).collect()
+}
+
+fn assert_agrees(name: &str, search: &mut Search, puzzles: &[Grid]) {
+    for limit in [1, 2, 3, 200] {
+        let goal = Goal { limit, keep_solution: true };
+        let (expected, _) = run(&mut engine(Engine::Mrv, Backend::Auto), puzzles, goal);
+        let (found, _) = run(search, puzzles, goal);
+        for ((puzzle, expected), found) in puzzles.iter().zip(expected).zip(found) {
+            assert_eq!(found.solutions, expected.solutions, "{name}, limit {limit}: {puzzle}");
+            if found.solutions == 1 {
+                assert_eq!(verify(puzzle, &found.solution), Ok(()), "{name}: {puzzle}");
+                assert!(limit == 1 || found.solution == expected.solution, "{name}: {puzzle}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_assorted_grids_are_of_every_kind() {
+    let counts = counts(&run(&mut best(), &assorted(900, 1), Goal::count(200)).0);
+    for kind in [0..=0, 1..=1, 2..=2, 3..=199, 200..=200] {
+        assert!(counts.iter().filter(|count| kind.contains(*count)).count() >= 10, "{kind:?}");
+    }
+}
+
+#[test]
+fn every_backend_agrees_with_the_oracle_at_every_batch_size() {
+    for (name, mut search) in every_backend() {
+        for size in [0, 1, 2, 3, 4, 5, 7, 8, 9, 11, 12, 13, 15, 16, 17, 23, 24, 25, 47, 48, 49, 900]
+        {
+            assert_agrees(&name, &mut search, &assorted(size, size as u64));
+        }
+    }
+}
+
+#[test]
+fn backtrack_agrees_with_the_oracle() {
+    assert_agrees("backtrack", &mut engine(Engine::Backtrack, Backend::Auto), &assorted(60, 2));
+}
+
+#[test]
+fn backtrack_gives_the_smallest_solution() {
+    let (mut backtrack, mut lanes) =
+        (Solver::with(Engine::Backtrack, Backend::Auto).unwrap(), Solver::new());
+    for mut grid in assorted(40, 3).into_iter().chain([Grid::EMPTY]) {
+        let Some(solution) = backtrack.solve(&grid) else { continue };
+        while let Some(cell) = grid.first_blank() {
+            for digit in 1..=solution.0[cell] {
+                grid.0[cell] = digit;
+                assert_eq!(lanes.solve(&grid).is_some(), digit == solution.0[cell], "{grid}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_puzzles_course_depends_on_neither_backend_nor_neighbours() {
+    let mut puzzles = assorted(200, 4);
+    puzzles.extend(grids(HARD).into_iter().take(20).chain([IMPOSSIBLE.parse().unwrap()]));
+    let course =
+        |finding: &Finding| (finding.guesses, (finding.solutions == 1).then_some(finding.solution));
+    for goal in [Goal::solve(false), Goal::solve(true)] {
+        let mut search = best();
+        let alone: Vec<_> =
+            puzzles.iter().map(|&puzzle| course(&run(&mut search, &[puzzle], goal).0[0])).collect();
+        for (name, mut search) in every_backend() {
+            assert_eq!(
+                run(&mut search, &puzzles, goal).0.iter().map(course).collect::<Vec<_>>(),
+                alone,
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn clashing_givens_need_no_guess_on_any_engine() {
+    let pairs = (0..CELLS)
+        .flat_map(|a| (0..a).map(move |b| (a, b)))
+        .filter(|&(a, b)| crate::grid::are_peers(a, b));
+    let clashes: Vec<Grid> = pairs
+        .map(|(a, b)| Grid(std::array::from_fn(|cell| 5 * u8::from(cell == a || cell == b))))
+        .collect();
+    for kind in [Engine::Lanes, Engine::Mrv, Engine::Backtrack] {
+        let (findings, _) = run(&mut engine(kind, Backend::Auto), &clashes, Goal::solve(false));
+        assert!(
+            findings.iter().all(|finding| (finding.solutions, finding.guesses) == (0, 0)),
+            "{kind:?}"
+        );
+    }
+}
+
+/// A pure speed-up leaves these alone. A change to the search should lower them.
+#[test]
+fn the_work_on_our_suite_is_as_recorded() {
+    let work = |text, unique| {
+        let (findings, sweeps) = run(&mut best(), &grids(text), Goal::solve(unique));
+        assert!(findings.iter().all(|finding| finding.solutions == 1));
+        (sweeps, findings.iter().map(|finding| finding.guesses).sum::<u64>())
+    };
+    let sweeps_and_guesses = [
+        work(EASY, true),
+        work(MINIMAL, true),
+        work(SPARSE, true),
+        work(HARD, false),
+        work(HARD, true),
+    ];
+    assert_eq!(
+        sweeps_and_guesses,
+        [(4180, 0), (26126, 2276), (13328, 974), (84196, 17508), (158352, 32027)]
+    );
+}
+
+#[test]
+fn no_sparse_grid_is_a_disaster() {
+    let mut random = random(5);
+    let mut puzzles: Vec<Grid> =
+        (0..5000).map(|_| scattered(8 + random.below(17), &mut random)).collect();
+    for trap in WORST.iter().chain([&IMPOSSIBLE]).map(|text| text.parse().unwrap()) {
+        puzzles.push(trap);
+        puzzles.extend((0..100).map(|_| Transform::random(&mut random).apply(&trap)));
+    }
+    let (findings, _) = run(&mut best(), &puzzles, Goal::count(2));
+    let most = findings.iter().map(|finding| finding.guesses).max().unwrap();
+    assert!((400..1000).contains(&most), "{most}: the rescue should be needed, and suffice");
+    assert!(findings.iter().rev().take(101).all(|finding| finding.solutions == 0));
+}
+
+#[test]
+fn a_big_count_is_exact_when_lanes_and_threads_share_it() {
+    let puzzles = [MANY.0.parse().unwrap(), grids(MINIMAL)[0]];
+    for (threads, limit) in
+        [(1, u64::MAX), (3, u64::MAX), (3, MANY.1), (3, MANY.1 + 1), (2, 100_000)]
+    {
+        let (crew, mut findings) = (crew(threads), [Finding::NOTHING; 2]);
+        crew.search(&puzzles, Goal::count(limit), &mut findings, &Cancel::new()).unwrap();
+        assert_eq!(counts(&findings), [MANY.1.min(limit), 1]);
+        assert_eq!(crew.solutions(), MANY.1.min(limit) + 1);
+    }
+}
+
+#[test]
+fn the_watcher_stops_an_endless_count_on_every_engine() {
+    for kind in [Engine::Lanes, Engine::Mrv, Engine::Backtrack] {
+        let (mut search, mut findings) = (engine(kind, Backend::Auto), [Finding::NOTHING]);
+        let stopped = search(&mut Batch::new(
+            &[Grid::EMPTY],
+            Goal::count(u64::MAX),
+            &mut findings,
+            &mut |_| Err(Stopped),
+        ));
+        assert_eq!(stopped, Err(Stopped));
+        assert_agrees("after a stop", &mut search, &assorted(5, 7));
+    }
+}
+
+#[test]
+fn a_backend_that_cannot_run_names_those_that_can() {
+    let foreign = if cfg!(target_arch = "aarch64") { Backend::Avx2 } else { Backend::Neon };
+    let message = Solver::with(Engine::Lanes, foreign).unwrap_err().to_string();
+    assert!(Backend::available().all(|backend| message.contains(backend.name())), "{message}");
+}
+
+/// `scripts/test-emulated` says which back end each emulated CPU must get.
+#[test]
+fn auto_is_the_best_backend() {
+    let best = Backend::available().next().unwrap().to_string();
+    assert_eq!(
+        Backend::Auto.resolved().name(),
+        std::env::var("NINEFOLD_EXPECT_BACKEND").unwrap_or(best)
+    );
+}

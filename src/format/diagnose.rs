@@ -30,12 +30,14 @@ pub fn diagnose(text: &[u8], whole: bool, misfit: Option<Fault>) -> String {
         "it is a zip archive or a workbook; unpack it, or save it as CSV".into()
     } else if text.contains(&0) {
         "it is binary data, not text".into()
-    } else if !whole && count_lines(text) == 0 {
-        "line 1 is longer than 1 MiB".into()
+    } else if let Some(last) =
+        lines(text).last().filter(|last| !whole && last.text.len() > text.len() / 2)
+    {
+        format!("line {} is too long; the limit is 1 MiB", count_lines(&text[..last.start]) + 1)
     } else if let Some(at) = (0..text.len()).find(|&at| is_exponent(&text[at..])) {
         located(Fault::new(at, Cause::Exponent))
     } else if let Some(fault) = misfit {
-        format!("in the puzzle's column, {}", located(fault))
+        format!("in the column that the header or --column names, {}", located(fault))
     } else if has_field(729) {
         "lines of 729 characters are pencil marks, which ninefold does not read".into()
     } else if has_field(256)

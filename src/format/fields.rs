@@ -41,6 +41,10 @@ impl Separator {
         }
     }
 
+    pub fn split(self, line: &[u8]) -> Vec<&[u8]> {
+        self.fields(line).map(|span| &line[span]).collect()
+    }
+
     /// The spans of the fields of `line`, without their quotes and padding.
     pub fn fields(self, line: &[u8]) -> impl Iterator<Item = Range<usize>> {
         let is_padding =

@@ -41,12 +41,10 @@ fn classify(line: Line<'_>, role: Role) -> Part {
         && [&b"unsolvable"[..], b"multiple", b"invalid"].contains(&line.text)
     {
         Part::Foreign(fault())
-    } else if is_nearly_row(&cells) {
-        Part::Damaged(fault())
-    } else if cells.written < 5
-        && String::from_utf8_lossy(line.text).chars().any(char::is_alphabetic)
-    {
+    } else if is_caption(line.text, &cells) {
         Part::Caption
+    } else if is_nearly_row(line.text, &cells) {
+        Part::Damaged(fault())
     } else if cells.written <= 18 {
         Part::Scrap(fault())
     } else {
@@ -54,8 +52,21 @@ fn classify(line: Line<'_>, role: Role) -> Part {
     }
 }
 
-fn is_nearly_row(cells: &Separated<9>) -> bool {
-    cells.written > 0 && cells.strays <= 2 && (5..=13).contains(&cells.len())
+/// Letters and a few cells, or a word and a longer number: `Grid 01`, `No. 10000`.
+fn is_caption(line: &[u8], cells: &Separated<9>) -> bool {
+    let text = String::from_utf8_lossy(line);
+    let is_letter = |character: char| character.is_alphabetic() && !matches!(character, 'x' | 'X');
+    let word = text.trim_start().split([' ', '.', '#', ':']).next().unwrap_or_default();
+    let most_cells = if word.len() > 1 && word.chars().all(is_letter) { 8 } else { 4 };
+    // In a spreadsheet's row, a caption has nothing beyond its first field.
+    let fields = text.split([',', ';', '\t']).filter(|field| !field.is_empty()).count();
+    let is_row_with_a_typo = cells.strays == 1 && cells.len() >= 8 && fields > 1;
+    text.chars().any(is_letter) && cells.written <= most_cells && !is_row_with_a_typo
+}
+
+fn is_nearly_row(line: &[u8], cells: &Separated<9>) -> bool {
+    let has_odd_blanks = line.len() == 9 && cells.written + cells.strays == 9;
+    cells.written > 0 && (has_odd_blanks || cells.strays <= 2 && (5..=13).contains(&cells.len()))
 }
 
 fn is_rule(line: &[u8]) -> bool {
@@ -72,11 +83,15 @@ fn is_rule(line: &[u8]) -> bool {
         })
 }
 
-/// Whether the first grid of a file may start here. A line that counts the puzzles is no damaged row.
+/// Whether the first grid of a file may start here. A count or a date is no damaged row.
 pub fn may_start_grids(line: Line<'_>) -> bool {
-    let text = line.text.trim_ascii();
-    let is_count = text.len() < 8 && text.iter().all(u8::is_ascii_digit) && !text.starts_with(b"0");
-    matches!(classify(line, Role::Puzzles), Part::Row(_) | Part::Damaged(_)) && !is_count
+    let is_date = matches!(
+        line.text,
+        [_, _, _, _, b'-', _, _, b'-', _, _] | [_, _, b'/', _, _, b'/', _, _, _, _]
+    );
+    matches!(classify(line, Role::Puzzles), Part::Row(_) | Part::Damaged(_))
+        && !line.is_count()
+        && !is_date
 }
 
 /// A grid as far as it has been read.
@@ -123,7 +138,7 @@ impl Assembler {
             Part::Scrap(fault) | Part::Foreign(fault) => {
                 return self.close().into_iter().chain([new(Err(fault))]).for_each(finish);
             }
-            Part::Empty if rows % 3 == 0 => return,
+            Part::Empty if rows.is_multiple_of(3) => return,
             Part::Empty | Part::Caption => return self.close().into_iter().for_each(finish),
             Part::Ignored => return,
         };

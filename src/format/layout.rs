@@ -6,9 +6,10 @@ use std::num::NonZero;
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::cells::{count_cells, parse_cells, separated_cells};
+use super::cells::{count_cells, is_exponent, parse_cells, separated_cells};
 use super::fault::{Cause, Fault};
 use super::fields::Separator;
+use super::lines::Line;
 use crate::grid::{CELLS, Grid};
 
 /// A field of each line.
@@ -64,6 +65,12 @@ pub struct Header {
     pub excess: isize,
 }
 
+impl Header {
+    pub fn new(line: Line<'_>, excess: isize) -> Self {
+        Self { offset: line.start as u64, text: line.text.to_vec(), excess }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub role: Role,
@@ -106,20 +113,31 @@ impl Layout {
         Some(read_column(line, separator, solution?))
     }
 
+    /// Every field of a line that is 81 cells, and where it starts.
+    pub fn grids(&self, line: &[u8]) -> impl Iterator<Item = (usize, Grid)> {
+        let separator = if let Shape::Fields { separator, .. } = self.shape {
+            separator
+        } else {
+            Separator::Any
+        };
+        separator
+            .fields(line)
+            .filter(|span| span.len() == CELLS)
+            .filter_map(|span| Some((span.start, parse_cells(&line[span]).ok()?)))
+    }
+
     /// Whether a line before the first puzzle is a damaged record, and not a title.
-    pub fn is_early_record(&self, line: &[u8], offset: u64) -> bool {
-        let under_header = self.header.as_ref().is_some_and(|header| offset > header.offset);
+    pub fn is_early_record(&self, line: Line<'_>, offset: u64) -> bool {
+        let follows_titles = match &self.header {
+            Some(header) => offset > header.offset && !line.is_count(),
+            None => self.role == Role::Answers,
+        };
         match self.shape {
-            Shape::Fields { separator: Separator::Byte(byte), .. }
-                if under_header && line.contains(&byte) =>
-            {
-                true
+            Shape::Fields { separator: Separator::Byte(byte), .. } if self.header.is_none() => {
+                follows_titles && line.text.contains(&byte) || has_nearly_puzzle(line.text)
             }
-            Shape::Fields { separator: Separator::Any, .. } if self.role == Role::Answers => {
-                under_header || self.header.is_none()
-            }
-            Shape::Cells if is_nearly_grid(count_cells(line), line.len() / 2) => true,
-            _ => has_nearly_puzzle(line),
+            Shape::Cells if (70..=90).contains(&count_cells(line.text)) => true,
+            _ => follows_titles || has_nearly_puzzle(line.text),
         }
     }
 }
@@ -135,13 +153,14 @@ pub fn read_column(
     Ok((grid, span))
 }
 
-/// Whether `field` has 70 to 90 characters, mostly cells.
+/// Whether `field` is mostly cells and long enough, or is what a spreadsheet leaves of a puzzle.
 pub fn is_nearly_puzzle(field: &[u8]) -> bool {
-    (70..=90).contains(&field.len()) && 4 * count_cells(field) >= 3 * field.len()
-}
-
-fn is_nearly_grid(cells: usize, room: usize) -> bool {
-    (70..=90).contains(&cells) && 4 * cells >= 3 * room
+    let digits = field.iter().filter(|byte| byte.is_ascii_digit()).count();
+    // Among digits, these are blanks that the grammar does not know. Alone, they are a rule.
+    let odd_blanks = field.iter().filter(|byte| digits > 0 && b"-?".contains(byte)).count();
+    let is_mostly_cells = 4 * (count_cells(field) + odd_blanks) >= 3 * field.len();
+    is_mostly_cells && field.len() >= 70 && (field.len() <= 90 || digits > 0)
+        || digits > 2 && is_exponent(&field[field.len().saturating_sub(4)..])
 }
 
 /// A separator may itself be the damage, so the whole line and each way to split it are tried.

@@ -30,6 +30,14 @@ impl<'a> Line<'a> {
         self.text.iter().all(|&byte| is_padding(byte))
     }
 
+    /// Whether the line may be the number of puzzles to come, and not a row that has lost its zeros.
+    pub fn is_count(&self) -> bool {
+        let text = self.text.trim_ascii();
+        matches!(text, [b'1'..=b'9', ..])
+            && text.iter().all(u8::is_ascii_digit)
+            && (text.len() < 7 || text.len() < 9 && text.ends_with(b"000"))
+    }
+
     /// Whether this is the judges' `end`, perhaps as a spreadsheet saves it.
     pub fn is_end(&self) -> bool {
         let mut word =

@@ -2,11 +2,14 @@
 
 mod answer;
 mod cells;
+#[cfg(any(test, feature = "internals"))]
+mod check;
 mod cut;
 mod diagnose;
 mod fault;
 mod fields;
 mod grids;
+mod header;
 mod layout;
 mod lines;
 mod pretty;
@@ -17,6 +20,8 @@ mod tests;
 
 pub use answer::{Answer, Format, Source, Style, write_solution_lines};
 pub use cells::{parse_cells, separated_cells};
+#[cfg(any(test, feature = "internals"))]
+pub use check::check_reader;
 pub use cut::cut;
 pub use fault::{Cause, Fault};
 pub use grids::grid_spans;

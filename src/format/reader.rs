@@ -187,9 +187,6 @@ impl<'a> Reader<'a> {
         offset: u64,
         puzzles: &mut Vec<Grid>,
     ) -> Option<Content> {
-        if line.is_comment() || line.is_empty() {
-            return None;
-        }
         // Files joined end to end may each have brought a byte order mark.
         let unmarked = line.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line.text);
         if let Some(header) = &self.layout.header
@@ -197,7 +194,8 @@ impl<'a> Reader<'a> {
         {
             return Some(Content::Header { repeat: offset != header.offset });
         }
-        if offset < self.layout.body && !self.layout.is_early_record(line.text, offset) {
+        let is_title = || offset < self.layout.body && !self.layout.is_early_record(line, offset);
+        if line.is_comment() || line.is_empty() || is_title() {
             return None;
         }
         Some(match self.layout.puzzle(line.text) {

@@ -22,7 +22,7 @@ impl Held for Vec<Grid> {
 impl Job<'_> {
     /// A job that reads nothing, for [`generate`](Self::generate).
     pub(crate) fn generator() -> Self {
-        Self::new(Task::Shuffle { seed: 0, copies: 0 })
+        Self::new(Task::Shuffle { seed: 0, copies: 1 })
     }
 
     /// Writes `count` new puzzles.

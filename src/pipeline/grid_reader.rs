@@ -11,6 +11,13 @@ use crate::{Error, Grid};
 /// A record's grid, or why it has none.
 pub type Attempt = Result<Grid, Cause>;
 
+pub fn add_to_checksum(attempt: &Attempt, checksum: &mut crc32fast::Hasher) {
+    match attempt {
+        Ok(grid) => checksum.update(&grid.0),
+        Err(_) => checksum.update(b"?"),
+    }
+}
+
 pub struct GridReader {
     source: Source,
     layout: Layout,

@@ -45,13 +45,14 @@ impl Input {
     pub(super) fn inspect(self) -> Result<Inspected, Error> {
         let mut input = Inspected {
             name: self.name,
-            origin: Some(self.origin),
+            origin: self.origin,
+            first_length: None,
             is_file: false,
             plain: None,
             fingerprint: None,
         };
         input.look().map_err(Error::reading(&input.name))?;
-        Ok(input)
+        Ok(Inspected { first_length: input.length(), ..input })
     }
 }
 
@@ -64,7 +65,8 @@ impl fmt::Debug for Input {
 /// An input that is known to be there. It stays closed until its turn, as there may be thousands.
 pub struct Inspected {
     pub name: String,
-    origin: Option<Origin>,
+    origin: Origin,
+    first_length: Option<u64>,
     /// Whether reading to its end cannot keep us waiting.
     pub is_file: bool,
     pub plain: Option<Plain>,
@@ -84,7 +86,7 @@ pub struct Plain {
 impl Inspected {
     fn look(&mut self) -> io::Result<()> {
         const END: u64 = 1 << 16;
-        let Some(Origin::Path(path)) = &self.origin else {
+        let Origin::Path(path) = &self.origin else {
             self.is_file = self.handle().is_some();
             return Ok(());
         };
@@ -111,8 +113,8 @@ impl Inspected {
     /// The regular file behind the input, if there is one.
     pub fn handle(&self) -> Option<Handle> {
         match &self.origin {
-            Some(Origin::Path(path)) if self.is_file => Handle::from_path(path).ok(),
-            Some(Origin::Stdin) => Handle::stdin().ok().filter(is_regular),
+            Origin::Path(path) if self.is_file => Handle::from_path(path).ok(),
+            Origin::Stdin => Handle::stdin().ok().filter(is_regular),
             _ => None,
         }
     }
@@ -122,12 +124,11 @@ impl Inspected {
         if let Some(plain) = &self.plain {
             return self.open_part(plain, 0..plain.length, mmap);
         }
-        let reader: Box<dyn Read + Send> =
-            match self.origin.take().expect("a stream is opened once") {
-                Origin::Path(path) => Box::new(Unopened { path, file: None }),
-                Origin::Stdin => Box::new(io::stdin()),
-                Origin::Reader(reader) => reader,
-            };
+        let reader: Box<dyn Read + Send> = match &mut self.origin {
+            Origin::Path(path) => Box::new(Unopened { path: path.clone(), file: None }),
+            Origin::Stdin => Box::new(io::stdin()),
+            Origin::Reader(reader) => std::mem::replace(reader, Box::new(io::empty())),
+        };
         Ok(Source::decoded(&self.name, reader))
     }
 
@@ -137,17 +138,16 @@ impl Inspected {
 
     /// Refuses a file that has shrunk, as its answers would look complete.
     pub fn check_whole(&self) -> Result<(), Error> {
-        match &self.plain {
-            Some(plain)
-                if fs::metadata(&plain.path)
-                    .is_ok_and(|now| now.len() < plain.bom + plain.length) =>
-            {
-                Err(Error::reading(&self.name)(io::Error::other(
-                    "it was cut short while being read",
-                )))
-            }
+        match self.length().zip(self.first_length) {
+            Some((now, before)) if now < before => Err(Error::reading(&self.name)(
+                io::Error::other("it was cut short while being read"),
+            )),
             _ => Ok(()),
         }
+    }
+
+    fn length(&self) -> Option<u64> {
+        Some(self.handle()?.as_file().metadata().ok()?.len())
     }
 }
 

@@ -24,14 +24,23 @@ pub struct Signature {
 pub struct Mark {
     /// The bytes of output before it.
     pub written: u64,
-    /// The bytes of text used from each input that is finished, and then from the current one.
-    pub finished: Vec<u64>,
+    pub finished: Vec<Finished>,
+    /// The bytes of text used from the input after those.
     pub used: u64,
     /// The lines in `used`.
     pub lines: u64,
-    /// The CRC-32 of all that text.
-    pub checksum: u32,
+    /// The shuffled copies written of the records that come next.
+    pub copies: u64,
+    /// The CRC-32 of all the text used, and that of the answers verified from a file of their own.
+    pub checksums: [u32; 2],
     pub tally: Tally,
+}
+
+/// An input that has all its answers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finished {
+    pub used: u64,
+    pub at_end_line: bool,
 }
 
 impl Signature {

@@ -4,9 +4,11 @@
 //! mapped file or stream → chunks cut at record ends → rayon: parse, search, print → channel → writer
 //! ```
 //!
-//! The calling thread cuts the chunks and writes the results (`run`); the pool does the rest (`work`).
+//! The calling thread cuts the chunks (`feed`) and writes the results (`run`). The pool does the rest
+//! (`work`).
 
 mod answers;
+mod feed;
 mod generating;
 mod grid_reader;
 mod input;
@@ -15,6 +17,8 @@ mod journal;
 mod monitor;
 mod ordered;
 mod partial;
+mod printer;
+mod replay;
 mod run;
 mod shard;
 mod shuffle;

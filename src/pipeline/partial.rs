@@ -9,15 +9,16 @@ use super::journal::{self, Mark, Signature};
 use crate::Error;
 use crate::error::{printable, shown};
 
+const MOST_LINKS: usize = 40;
 const MARK_EVERY: Duration = Duration::from_secs(1);
 
 /// The files that making `output` involves: itself, the partial file and its journal.
 pub fn paths(output: &Path) -> [PathBuf; 3] {
     // Renaming must replace the file that a link points to, and not the link.
-    let output = match output.is_symlink() {
-        true => fs::canonicalize(output).unwrap_or_else(|_| output.into()),
-        false => output.into(),
-    };
+    let targets = std::iter::successors(Some(output.to_owned()), |link| {
+        Some(link.parent()?.join(link.read_link().ok()?))
+    });
+    let output = targets.take(MOST_LINKS).last().unwrap_or_default();
     [
         output.clone(),
         output.with_added_extension("partial"),
@@ -47,6 +48,11 @@ pub struct Partial {
 impl Partial {
     /// Also says where to go on from.
     pub fn open(output: &Path, signature: &Signature, resume: bool) -> Result<(Self, Mark), Error> {
+        if output.file_name().is_none()
+            || output.to_string_lossy().ends_with(std::path::is_separator)
+        {
+            return Err(Error::writing(output)(io::ErrorKind::IsADirectory.into()));
+        }
         let [output, path, journal_path] = paths(output);
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
         let file = file.map_err(Error::writing(&path))?;
@@ -97,7 +103,9 @@ impl Partial {
     fn begin(&mut self) -> Result<(), Error> {
         if self.journal.is_none() {
             let mut prepare = || {
-                if let Ok(earlier) = fs::metadata(&self.output) {
+                if let Ok(earlier) = fs::metadata(&self.output)
+                    && !earlier.permissions().readonly()
+                {
                     // Answers that replace a private file stay private. Not all file systems can say so.
                     _ = self.file.set_permissions(earlier.permissions());
                 }
@@ -105,7 +113,8 @@ impl Partial {
                 self.file.seek(SeekFrom::Start(self.start))
             };
             prepare().map_err(Error::writing(&self.path))?;
-            let journal = File::create(&self.journal_path)
+            _ = fs::remove_file(&self.journal_path);
+            let journal = File::create_new(&self.journal_path)
                 .and_then(|mut file| file.write_all(&self.preface).map(|()| file));
             self.journal = Some(journal.map_err(Error::writing(&self.journal_path))?);
         }
@@ -132,6 +141,8 @@ impl Partial {
 
     pub fn finish(mut self) -> Result<(), Error> {
         self.begin()?;
+        _ = fs::metadata(&self.output)
+            .and_then(|earlier| self.file.set_permissions(earlier.permissions()));
         fs::rename(&self.path, &self.output).map_err(Error::writing(&self.output))?;
         fs::remove_file(&self.journal_path).map_err(Error::writing(&self.journal_path))
     }

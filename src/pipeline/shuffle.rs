@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::format::{Content, Fault, Record, Shape, Source, grid_spans, separated_cells};
 use crate::grid::{CELLS, Grid};
 use crate::transform::Transform;
+use crate::verify::verify;
 
 /// A record, and where its cells are.
 pub struct Template<'a> {
@@ -15,8 +16,8 @@ pub struct Template<'a> {
 }
 
 enum Places {
-    /// Where the puzzle's field starts, and the solution's.
-    Fields(usize, Option<(usize, Grid)>),
+    /// Where the puzzle's field starts, and those of its solutions.
+    Fields(usize, Vec<(usize, Grid)>),
     Cells(Vec<Range<usize>>),
 }
 
@@ -27,12 +28,17 @@ impl<'a> Template<'a> {
         let start = record.span().start;
         let places = match (record.content, source.layout.shape) {
             (Content::Puzzle { field: Some(field) }, _) => {
-                let solution = match source.layout.solution(text) {
-                    Some(Ok((solution, span))) => Some((span.start, solution)),
+                let column = match source.layout.solution(text) {
+                    Some(Ok((_, span))) => Some(span.start),
                     Some(Err(fault)) if !fault.is_absence() => return Err(fault.after(start)),
                     _ => None,
                 };
-                Places::Fields(field as usize - start, solution)
+                // A solution in any other column would be left wrong, so it goes along too.
+                let field = field as usize - start;
+                let others = source.layout.grids(text).filter(|&(at, _)| at != field);
+                let solutions =
+                    others.filter(|(at, grid)| Some(*at) == column || verify(puzzle, grid).is_ok());
+                Places::Fields(field, solutions.collect())
             }
             (_, Shape::Grids) => Places::Cells(grid_spans(text).collect()),
             _ => Places::Cells(separated_cells::<CELLS>(text).spans(0).collect()),
@@ -42,10 +48,12 @@ impl<'a> Template<'a> {
 
     pub fn write(&self, transform: &Transform, out: &mut Vec<u8>) {
         match &self.places {
-            Places::Fields(puzzle, solution) => {
+            Places::Fields(puzzle, solutions) => {
                 let start = out.len();
                 out.extend(self.text);
-                for (field, grid) in [(*puzzle, *self.puzzle)].into_iter().chain(*solution) {
+                for (field, grid) in
+                    [(*puzzle, *self.puzzle)].into_iter().chain(solutions.iter().copied())
+                {
                     let cells = &mut out[start + field..][..CELLS];
                     let blank = grid.first_blank().map_or(b'.', |cell| cells[cell]);
                     cells.copy_from_slice(&transform.apply(&grid).text(blank));

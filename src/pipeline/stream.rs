@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use crossbeam_channel::{Receiver, bounded};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use liblzma::read::XzDecoder;
 
 const BLOCK: usize = 1 << 18;
 const BLOCKS_AHEAD: usize = 16;
@@ -49,9 +50,18 @@ pub fn decode(reader: Box<dyn Read + Send>) -> io::Result<Box<dyn Read>> {
     let may_be_archive = magic.len() == MAGIC;
     let mut reader: Box<dyn Read> = Box::new(Cursor::new(magic).chain(reader));
     if may_be_archive {
-        reader = match niffler::get_reader(reader).map_err(io::Error::other)? {
+        reader = match niffler::sniff(reader).map_err(io::Error::other)? {
             (plain, niffler::Format::No) => plain,
-            (archive, _) => Box::new(Archive(archive)),
+            (_, niffler::Format::Bzip) => {
+                return Err(io::Error::other("bzip2 is not read; pipe it through bzcat"));
+            }
+            // niffler's own would stop, without a word, after the first of several joined archives.
+            (xz, niffler::Format::Lzma) => {
+                Box::new(Archive(Box::new(XzDecoder::new_multi_decoder(xz))))
+            }
+            (archive, _) => {
+                Box::new(Archive(niffler::get_reader(archive).map_err(io::Error::other)?.0))
+            }
         };
     }
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)))
@@ -76,7 +86,7 @@ impl Read for Archive {
             Some(_) => error,
             None => io::Error::new(
                 error.kind(),
-                format!("the archive is truncated or damaged ({error})"),
+                format!("the archive is truncated, damaged or too demanding ({error})"),
             ),
         })
     }

@@ -64,11 +64,22 @@ impl Task {
     pub fn growth(self, format: Format, name: &str) -> usize {
         match (self, format) {
             (Self::Shuffle { copies, .. }, _) => copies.try_into().unwrap_or(usize::MAX),
+            // An answer from another file takes 84 bytes, however short its puzzle's line is.
+            (Self::Verify, _) => 16,
             (_, Format::Pretty) => 48,
             // An invalid line of one character gets a whole object.
             (_, Format::Jsonl) => 56 + name.len() / 2,
             _ => 5,
         }
+    }
+
+    pub fn is_big_count(self) -> bool {
+        matches!(self, Self::Count { limit: 3.. })
+    }
+
+    /// The lines written for each puzzle.
+    pub fn copies(self) -> u64 {
+        if let Self::Shuffle { copies, .. } = self { copies } else { 1 }
     }
 
     /// Whether workers need to know their line numbers, which costs a pass over the text.

@@ -1,28 +1,20 @@
 //! What a worker does with a chunk: parse, search, print.
 
-use std::io::Write;
 use std::ops::Range;
 
 use crc32fast::Hasher;
 
-use super::grid_reader::Attempt;
-use super::monitor::MOST_NOTICES;
+use super::grid_reader::{Attempt, add_to_checksum};
 use super::ordered::Held;
-use super::shuffle::Template;
+use super::printer::Printer;
 use super::source::Text;
 use super::summary::Tally;
-use super::task::{Kind, Task};
+use super::task::Task;
 use crate::engine::{Crew, Finding};
 use crate::error::printable;
-use crate::format::{
-    Answer, Content, Fault, Format, Layout, Reader, Record, Records, Source, Stop, Style, lines,
-    write_solution_lines,
-};
-use crate::random::Random;
+use crate::format::{Content, Layout, Reader, Records, Stop, Style};
 use crate::stash::Stash;
-use crate::transform::Transform;
-use crate::verify::{Mistake, verify};
-use crate::{Cancel, Error, Grid};
+use crate::{Cancel, Error};
 
 /// Fresh memory costs more than an easy puzzle does, so buffers go round.
 #[derive(Default)]
@@ -54,6 +46,8 @@ pub struct Chunk {
     /// Which of the chunk's shuffled copies to write, counted over all its records. Millions of copies
     /// do not fit in memory, so a chunk may come several times; its last range is open-ended.
     pub copies: Range<u64>,
+    /// The copies that an earlier run wrote of the records after this chunk.
+    pub copies_ahead: u64,
 }
 
 /// A remark on a record, placed within its chunk.
@@ -70,13 +64,16 @@ pub struct Done {
     pub output: Vec<u8>,
     pub tally: Tally,
     pub remarks: Vec<Remark>,
-    /// The bytes and lines read, and the checksum of those bytes.
+    /// The bytes and lines read.
     pub used: usize,
     pub lines: u32,
-    pub checksum: Hasher,
+    /// As in a [`Mark`](super::journal::Mark).
+    pub checksums: [Hasher; 2],
     pub stop: Option<Stop>,
-    /// Whether more copies from the same chunk follow.
+    /// Whether more copies from the same chunk follow. If so, only the output counts.
     pub is_continued: bool,
+    /// The copies now written of the records that are not yet done.
+    pub copies_ahead: u64,
 }
 
 impl Held for Done {
@@ -116,13 +113,7 @@ impl Chunk {
         let mut done =
             Done { output: buffers.outputs.take().unwrap_or_default(), ..Done::default() };
         done.output.clear();
-        let source = Source {
-            name: &plan.name,
-            layout: &plan.layout,
-            text: &self.text,
-            lines_before: self.lines_before,
-        };
-        let mut printer = Printer { plan, chunk: self, source, copied: 0, done };
+        let mut printer = Printer::new(plan, self, done);
         let mut reader = Reader::new(&plan.layout, &self.text, self.offset);
         while !reader.is_done() {
             reader.read(crew.batch_size(), &mut batch);
@@ -136,211 +127,23 @@ impl Chunk {
         }
         buffers.batches.put((batch, findings));
 
-        printer.pass_through(reader.position);
-        let mut done = printer.done;
+        let mut done = printer.finish(reader.position);
         if plan.checksum {
-            done.checksum.update(&self.text[..reader.position]);
+            done.checksums[0].update(&self.text[..reader.position]);
+            self.attempts
+                .iter()
+                .flatten()
+                .for_each(|attempt| add_to_checksum(attempt, &mut done.checksums[1]));
         }
         let is_continued = self.copies.end != u64::MAX;
+        let copies_ahead = if is_continued { self.copies.end } else { self.copies_ahead };
         Ok(Done {
             used: reader.position,
             lines: reader.lines,
             stop: reader.stop,
             is_continued,
+            copies_ahead,
             ..done
         })
-    }
-}
-
-struct Printer<'a> {
-    plan: &'a Plan,
-    chunk: &'a Chunk,
-    source: Source<'a>,
-    /// How much of the chunk `append` has written.
-    copied: usize,
-    done: Done,
-}
-
-impl Printer<'_> {
-    fn print(&mut self, batch: &Records, findings: &[Finding]) {
-        // The main job's usual batch: every record is a puzzle, and solved.
-        if matches!((self.plan.task, self.plan.style.format), (Task::Solve { .. }, Format::Line))
-            && batch.records.len() == findings.len()
-            && findings.iter().all(|finding| finding.solutions == 1)
-        {
-            self.done.tally.puzzles += findings.len() as u64;
-            self.done.tally.guesses += findings.iter().map(|finding| finding.guesses).sum::<u64>();
-            return write_solution_lines(findings, &mut self.done.output);
-        }
-        let mut puzzles = batch.puzzles.iter().zip(findings);
-        for record in &batch.records {
-            self.pass_through(record.span().start);
-            self.copied = record.span().end;
-            match record.content {
-                Content::Header { repeat } => {
-                    self.header(record, repeat);
-                    continue;
-                }
-                Content::Invalid(fault) => self.invalid(record, fault),
-                Content::Puzzle { .. } => {
-                    let (puzzle, finding) = puzzles.next().expect("each such record has a puzzle");
-                    self.puzzle(record, puzzle, finding);
-                }
-            }
-            self.done.tally.puzzles += 1;
-        }
-    }
-
-    /// `append` keeps the lines between records.
-    #[inline]
-    fn pass_through(&mut self, end: usize) {
-        if self.plan.style.format == Format::Append && self.copied < end {
-            self.copy(self.copied..end, true);
-        }
-    }
-
-    fn copy(&mut self, span: Range<usize>, end_line: bool) {
-        let text = &self.source.text[span];
-        self.done.output.extend(text);
-        if end_line && !matches!(text.last(), Some(b'\n' | b'\r')) {
-            self.done.output.push(b'\n');
-        }
-    }
-
-    fn header(&mut self, record: &Record, repeat: bool) {
-        let out = &mut self.done.output;
-        match self.plan.task {
-            Task::Solve { .. } => self.plan.style.write_header(&self.source, record, "solved", out),
-            Task::Count { .. } => self.plan.style.write_header(&self.source, record, "count", out),
-            Task::Filter { .. } | Task::Shuffle { .. }
-                if !repeat && self.chunk.copies.start == 0 =>
-            {
-                self.copy(record.span(), !self.plan.is_last_input);
-            }
-            _ => {}
-        }
-    }
-
-    #[inline]
-    fn puzzle(&mut self, record: &Record, puzzle: &Grid, finding: &Finding) {
-        let answer = match self.plan.task {
-            Task::Verify => return self.verify(record, puzzle),
-            Task::Shuffle { seed, copies } => return self.shuffle(record, puzzle, seed, copies),
-            Task::Filter { keep } => {
-                let kind = self.tally(record, puzzle, finding);
-                return self.filter(record, keep[kind as usize]);
-            }
-            Task::Count { limit } => Answer::counting(finding, limit),
-            Task::Solve { .. } => Answer::solving(finding),
-        };
-        self.tally(record, puzzle, finding);
-        self.plan.style.write(&self.source, record, Some(puzzle), answer, &mut self.done.output);
-    }
-
-    #[inline]
-    fn tally(&mut self, record: &Record, puzzle: &Grid, finding: &Finding) -> Kind {
-        let tally = &mut self.done.tally;
-        tally.guesses += finding.guesses;
-        match finding.solutions {
-            1 => Kind::Unique,
-            0 => {
-                tally.unsolvable += 1;
-                if let Some(clash) = puzzle.clash() {
-                    tally.clashing += 1;
-                    if tally.clashing <= MOST_NOTICES {
-                        let at = if let Content::Puzzle { field: Some(at) } = record.content {
-                            at as usize
-                        } else {
-                            record.span().start
-                        };
-                        self.remark(record, at, true, format!("the givens clash: {clash}"));
-                    }
-                }
-                Kind::Unsolvable
-            }
-            _ => {
-                tally.multiple += 1;
-                Kind::Multiple
-            }
-        }
-    }
-
-    fn invalid(&mut self, record: &Record, fault: Fault) {
-        self.done.tally.invalid += 1;
-        if self.done.tally.invalid <= MOST_NOTICES {
-            self.remark(record, fault.at as usize, false, format!("invalid: {}", fault.cause));
-        }
-        match self.plan.task {
-            Task::Filter { keep } => self.filter(record, keep[Kind::Invalid as usize]),
-            // As often as a puzzle would be, so that the copies stay aligned.
-            Task::Shuffle { copies, .. } => {
-                self.copies(copies).for_each(|_| self.copy(record.span(), true))
-            }
-            _ => self.plan.style.write(
-                &self.source,
-                record,
-                None,
-                Answer::Invalid(fault.cause),
-                &mut self.done.output,
-            ),
-        }
-    }
-
-    #[cold]
-    fn remark(&mut self, record: &Record, at: usize, is_clash: bool, text: String) {
-        let (start, record_text) = (record.span().start, &self.source.text[record.span()]);
-        let passed =
-            lines(record_text).take_while(|line| start + line.start <= at).zip(record.line..);
-        if let Some((line, number)) = passed.last() {
-            let column = 1 + String::from_utf8_lossy(&self.source.text[start + line.start..at])
-                .chars()
-                .count();
-            self.done.remarks.push(Remark { line: number, column, is_clash, text });
-        }
-    }
-
-    fn filter(&mut self, record: &Record, keep: bool) {
-        if keep {
-            self.copy(record.span(), !self.plan.is_last_input);
-        }
-    }
-
-    fn verify(&mut self, record: &Record, puzzle: &Grid) {
-        let attempt = match &self.chunk.attempts {
-            Some(attempts) => attempts[self.done.tally.puzzles as usize],
-            None => {
-                let solution = self.plan.layout.solution(self.source.split_line_end(record).0);
-                solution
-                    .expect("the column was checked for")
-                    .map(|(grid, _)| grid)
-                    .map_err(|fault| fault.cause)
-            }
-        };
-        match attempt.map_err(Mistake::Unreadable).and_then(|answer| verify(puzzle, &answer)) {
-            Ok(()) => self.done.output.extend(b"ok\n"),
-            Err(mistake) => {
-                self.done.tally.wrong += 1;
-                writeln!(self.done.output, "wrong: {mistake}").expect("a vector takes any write");
-            }
-        }
-    }
-
-    /// Which of the current record's copies belong to this piece of the chunk.
-    fn copies(&self, copies: u64) -> Range<u64> {
-        let earlier = self.done.tally.puzzles.saturating_mul(copies);
-        self.chunk.copies.start.saturating_sub(earlier)
-            ..copies.min(self.chunk.copies.end.saturating_sub(earlier))
-    }
-
-    fn shuffle(&mut self, record: &Record, puzzle: &Grid, seed: u64, copies: u64) {
-        let template = match Template::new(&self.source, record, puzzle) {
-            Ok(template) => template,
-            Err(fault) => return self.invalid(record, fault),
-        };
-        let line = self.source.lines_before + u64::from(record.line);
-        for copy in self.copies(copies) {
-            let mut random = Random::new(seed, [self.plan.input_number as u64, line, copy]);
-            template.write(&Transform::random(&mut random), &mut self.done.output);
-        }
     }
 }

@@ -103,3 +103,40 @@ fn count_triads(board: &mut Board) -> bool {
     }
     board.0 != before
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::FreeDigits;
+    use crate::testing::{MINIMAL, grids};
+    use crate::{Grid, Solver};
+
+    fn board_of(puzzle: &Grid) -> Board {
+        let (state, mut board) =
+            (FreeDigits::new(puzzle).unwrap(), Board([super::super::board::DIGITS; 32]));
+        for (cell, &given) in puzzle.0.iter().enumerate() {
+            let is_possible =
+                |digit| if given == 0 { state.candidates(cell).has(digit) } else { digit == given };
+            (1..=9)
+                .filter(|&digit| !is_possible(digit))
+                .for_each(|digit| board.remove(cell, 1 << (digit - 1)));
+        }
+        board
+    }
+
+    #[test]
+    fn counting_triads_removes_candidates_but_never_the_solutions() {
+        let (mut solver, mut narrowed) = (Solver::new(), 0);
+        for puzzle in grids(MINIMAL) {
+            let (solution, mut board) = (solver.solve(&puzzle).unwrap(), board_of(&puzzle));
+            while count_triads(&mut board) {
+                narrowed += 1;
+            }
+            assert!(
+                (0..CELLS).all(|cell| board.candidates(cell) >> (solution.0[cell] - 1) & 1 == 1),
+                "{puzzle}"
+            );
+        }
+        assert!(narrowed > 1000, "{narrowed}");
+    }
+}

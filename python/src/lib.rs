@@ -1,0 +1,18 @@
+//! The native half of the Python package. It takes arrays of shape (N, 81); the rest is in Python.
+
+mod arrays;
+mod files;
+mod strings;
+mod workers;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::arrays::{count, generate, shuffle, solve, verify};
+    #[pymodule_export]
+    use super::files::run_file;
+    #[pymodule_export]
+    use super::strings::{from_strings, to_strings};
+}

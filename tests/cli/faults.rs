@@ -1,0 +1,159 @@
+//! When things go wrong, nothing is lost and nothing looks complete that is not.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use super::*;
+
+fn spawn(desk: &Desk, arguments: &str) -> Child {
+    desk.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn signal(child: Child, name: &str) -> Ran {
+    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).assert().success();
+    finish(child)
+}
+
+/// Waits with standard input still open, so that the child must end by itself.
+fn finish(mut child: Child) -> Ran {
+    let _stdin = child.stdin.take();
+    child.wait_with_output().unwrap().into()
+}
+
+/// The limit is only there to end a test that hangs.
+fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(120));
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn size(desk: &Desk, name: &str) -> u64 {
+    fs::metadata(desk.path(name)).map_or(0, |metadata| metadata.len())
+}
+
+fn shell(desk: &Desk, script: &str) -> Ran {
+    Command::new("bash").args(["-c", script, env!("CARGO_BIN_EXE_ninefold")]).current_dir(&desk.0).output().unwrap().into()
+}
+
+#[test]
+fn the_input_is_refused_as_the_output() {
+    let desk = Desk::new();
+    desk.save("in", "$P\n").save("x.partial", "$P\n");
+    std::os::unix::fs::symlink("in", desk.path("soft")).unwrap();
+    fs::hard_link(desk.path("in"), desk.path("hard")).unwrap();
+    for rest in ["in -o in", "in -o soft", "soft -o hard", "-o in < in", "in >> in", "x.partial -o x --resume"] {
+        shell(&desk, &format!("$0 solve {rest}")).fails("same file as the input");
+    }
+    assert_eq!((desk.read("in"), desk.files().len()), (fill("$P\n"), 4));
+}
+
+#[test]
+fn an_output_is_replaced_through_its_link_and_a_device_written_directly() {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink("real", desk.save("real", "old").path("link")).unwrap();
+    desk.run("solve -o link", "$P").gives(0, "");
+    assert_eq!((desk.read("real"), desk.files()), (fill("$S\n"), vec!["link".into(), "real".into()]));
+    desk.run("solve -o /dev/stdout", "$P").gives(0, "$S\n");
+}
+
+#[test]
+fn trouble_with_a_file_is_one_line_that_names_it() {
+    let desk = Desk::new();
+    fs::create_dir(desk.save("in", "$P\n").path("folder")).unwrap();
+    desk.run("solve in missing", "").gives(2, "").fails("cannot read missing: No such file");
+    desk.run("solve in\x1b", "").fails(r"cannot read in\u{1b}");
+    desk.run("solve folder", "").fails("cannot read folder: is a directory");
+    desk.run("solve /proc/self/mem", "").fails("cannot read /proc/self/mem");
+    desk.run("solve in -o folder", "").fails("cannot write folder");
+    desk.run("solve in -o /dev/full", "").fails("cannot write /dev/full: No space left");
+    desk.run("solve /dev/zero -o out", "").fails("binary data");
+    assert_eq!(desk.files(), ["folder", "in"]);
+}
+
+#[test]
+fn a_disk_that_fills_leaves_whole_answers_to_resume_from() {
+    let desk = Desk::new();
+    shell(desk.save("in", &MINIMAL.repeat(10)), "ulimit -f 1000; $0 solve in -o out").fails("cannot write out.partial: File too large");
+    assert!(size(&desk, "out.partial") > 0 && size(&desk, "out.partial").is_multiple_of(82));
+    desk.run("solve in -o out --resume", "").gives(0, "");
+    assert!(desk.read("out") == desk.run("solve in", "").out);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let ran = shell(&Desk::new(), &format!("yes {PUZZLE} | $0 solve | head -1; exit ${{PIPESTATUS[1]}}"));
+    assert_eq!(ran.gives(0, "$S\n").err, "");
+}
+
+#[test]
+fn an_endless_count_shows_progress_and_stops_at_a_signal() {
+    for (name, flags) in [("INT", "-j 1"), ("TERM", "-j 2"), ("INT", "--engine mrv")] {
+        let desk = Desk::new();
+        let mut child = spawn(desk.save("in", "$E\n"), &format!("count --limit none in -o out --progress always {flags}"));
+        let mut line = String::new();
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        assert!(line.starts_with("ninefold: 0%, 0 puzzles") && line.ends_with(" solutions\n"), "{line}");
+        signal(child, name).gives(130, "").says("interrupted");
+        assert_eq!(desk.files(), ["in"]);
+    }
+}
+
+#[test]
+fn an_interrupted_or_killed_run_resumes_to_the_same_bytes_in_every_format() {
+    let text = fill("id,puzzle\n0,$C\nbad\n") + &MINIMAL.lines().map(|puzzle| format!("1,{puzzle}\r\n")).collect::<String>();
+    for (format, name) in ["line", "grid", "pretty", "append", "jsonl"].into_iter().flat_map(|format| [(format, "INT"), (format, "KILL")]) {
+        let (desk, job) = (Desk::new(), format!("solve --format {format}"));
+        let expected = desk.save("out", "old").run(&job, &text).out;
+        let mut child = spawn(&desk, &format!("{job} -o out"));
+        child.stdin.as_mut().unwrap().write_all(&text.as_bytes()[..50_000]).unwrap();
+        wait_until(|| size(&desk, "out.partial") > 20_000);
+        desk.run(&format!("{job} -o out --resume"), &text).fails("another run");
+        let stopped = signal(child, name);
+        if name == "INT" {
+            stopped.gives(130, "").says("out.partial").says("--resume");
+            assert!(desk.read("out.partial").ends_with('\n') && expected.starts_with(&desk.read("out.partial")));
+        }
+        assert_eq!(desk.read("out"), "old");
+
+        desk.run(&format!("{job} -o out"), &text).fails("add --resume to go on, or delete it");
+        desk.run(&format!("{job} -o out --resume --unique"), &text).fails("other options");
+        desk.run(&format!("{job} -o out --resume"), &text).gives(3, "");
+        assert!(desk.read("out") == expected && desk.files() == ["out"], "{format} after {name}");
+    }
+}
+
+#[test]
+fn generate_resumes_too() {
+    let (desk, job) = (Desk::new(), "generate -n 2000 --seed 2 -o out");
+    shell(&desk, &format!("ulimit -f 100; $0 {job}")).fails("File too large");
+    desk.run(&format!("{job} --resume --level easy"), "").fails("other options");
+    desk.run(&format!("{job} --resume"), "").gives(0, "");
+    assert!(desk.read("out") == MINIMAL);
+}
+
+/// The fixture is a real partial output and journal, which every release must be able to finish.
+#[test]
+fn a_partial_output_of_format_1_resumes() {
+    let (desk, job) = (Desk::new(), "solve in -o out --resume");
+    fs::copy("tests/fixtures/resume-v1/journal", desk.path("out.partial.resume")).unwrap();
+    // Marked, to show that these answers are kept and not made again.
+    let earlier = fs::read_to_string("tests/fixtures/resume-v1/answers").unwrap().replacen('\n', "!", 1);
+    desk.save("out.partial", &earlier).save("in", &MINIMAL.replacen('.', "0", 1)).run(job, "").fails("other input");
+    desk.save("in", MINIMAL).run(job, "").gives(0, "");
+    assert!(desk.read("out") == desk.run("solve in", "").out.replacen('\n', "!", 1));
+}
+
+#[test]
+fn a_file_cut_short_meanwhile_is_an_error() {
+    for flags in ["", "--no-mmap"] {
+        let desk = Desk::new();
+        let mut child = spawn(desk.save("in", &MINIMAL.repeat(400)), &format!("solve -j 1 in {flags}"));
+        // With no one reading further, the run cannot get to the end of the file.
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        fs::File::options().write(true).open(desk.path("in")).unwrap().set_len(82 * 600_000).unwrap();
+        finish(child).fails("cut short");
+    }
+}
