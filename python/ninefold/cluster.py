@@ -1,0 +1,119 @@
+"""Runs one file across the machines of a Dask cluster. Needs `pip install "ninefold[cluster]"`.
+
+The input and the output's folder must be on storage that the client and every worker see at the
+same paths. Finished shards wait in `OUTPUT.shards`, so after a crash the same call redoes only the
+missing ones.
+"""
+
+from dataclasses import astuple
+from pathlib import Path
+
+try:
+    from distributed import Client, as_completed
+except ImportError as error:
+    raise ImportError('ninefold.cluster needs Dask: pip install "ninefold[cluster]"') from error
+
+from ._arguments import at_least, count_limit
+from ._files import Format, OnProgress, Options, PathLike, Summary, log, reporting
+from ._shards import Shards
+
+__all__ = ["count_file", "solve_file"]
+
+# Many shards even out slow workers and make a lost one cheap.
+_SHARDS_PER_THREAD = 8
+_LARGEST_SHARD = 64 << 20
+_MOST_NOTICES = 10
+
+
+def solve_file(
+    client: Client,
+    input: PathLike,
+    output: PathLike,
+    *,
+    unique: bool = False,
+    format: Format = "line",
+    column: str | int | None = None,
+    shards: int | None = None,
+    progress: bool | OnProgress = True,
+) -> Summary:
+    """Writes the same bytes as `ninefold.solve_file`, using the workers of `client`.
+
+    The input is a plain file with one puzzle a line. It is cut into `shards` parts: by default
+    enough for the cluster and the file, or as many as an unfinished run had.
+    """
+    return _run(client, input, output, Options.of(None, unique, format, column), shards, progress)
+
+
+def count_file(
+    client: Client,
+    input: PathLike,
+    output: PathLike,
+    *,
+    limit: int | None = 1_000_000,
+    format: Format = "line",
+    column: str | int | None = None,
+    shards: int | None = None,
+    progress: bool | OnProgress = True,
+) -> Summary:
+    """Writes the same bytes as `ninefold.count_file`. The options are as for `solve_file`."""
+    return _run(
+        client,
+        input,
+        output,
+        Options.of(count_limit(limit), False, format, column),
+        shards,
+        progress,
+    )
+
+
+def _run(
+    client: Client,
+    input: PathLike,
+    output: PathLike,
+    options: Options,
+    parts: int | None,
+    progress: bool | OnProgress,
+) -> Summary:
+    # Workers have working directories of their own.
+    source, target = Path(input).absolute(), Path(output).resolve()
+    before = source.stat()
+    if not source.is_file():
+        raise ValueError(f"{source}: a shard needs a plain file")
+    if target.exists() and (target.samefile(source) or not target.is_file()):
+        raise ValueError(f"cannot write {target}: it is the input, or not a regular file")
+    threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
+    usual_parts = max(_SHARDS_PER_THREAD * threads, 1 + before.st_size // _LARGEST_SHARD)
+    parts = None if parts is None else at_least(1, "shards", parts)
+    shards = Shards.open(source, target, options, parts, usual_parts)
+
+    reports = {
+        part: report for part in range(1, shards.parts + 1) if (report := shards.report(part))
+    }
+    missing = [part for part in range(1, shards.parts + 1) if part not in reports]
+    # Dask itself runs a task again when its worker is lost. Retries are for storage that hiccups.
+    futures = dict(
+        zip(client.map(shards.run, missing, pure=False, retries=2), missing, strict=True)
+    )
+    try:
+        with reporting(progress) as show:
+            puzzles = sum(report.summary.puzzles for report in reports.values())
+            show(puzzles, len(reports) / shards.parts)
+            for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
+                reports[futures[future]] = report = future.result()
+                # Or Dask would compute the result again, should the worker that holds it be lost.
+                future.release()
+                puzzles += report.summary.puzzles
+                show(puzzles, len(reports) / shards.parts)
+    finally:
+        client.cancel(list(futures))  # type: ignore[no-untyped-call]
+
+    after = source.stat()
+    if (after.st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
+        raise ValueError(
+            f"{source} changed during the run; delete {shards.folder} and start afresh"
+        )
+    shards.join(target)
+    ordered = [reports[part] for part in sorted(reports)]
+    for notice in [notice for report in ordered for notice in report.notices][:_MOST_NOTICES]:
+        log.warning(notice)
+    return Summary(*map(sum, zip(*(astuple(report.summary) for report in ordered), strict=True)))

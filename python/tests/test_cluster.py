@@ -1,0 +1,94 @@
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+from distributed import Client, LocalCluster
+
+import ninefold
+from ninefold import cluster
+
+FIXTURE = Path(__file__).parent / "fixtures/shards-v1"
+
+
+@pytest.fixture(scope="module")
+def client():
+    loopback = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    # The scheduler also serves HTTP, on every interface unless it is told otherwise.
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, scheduler_kwargs=scheduler, **loopback
+        ) as local,
+        Client(local) as client,
+    ):
+        yield client
+
+
+class Crash(Exception):
+    pass
+
+
+def crash_halfway(_, share):
+    if share >= 0.5:
+        raise Crash
+
+
+@pytest.mark.parametrize("format", ["append", "jsonl"])
+def test_the_output_is_the_single_processs(client, table, tmp_path, format):
+    options = {"unique": True, "format": format}
+    summary = cluster.solve_file(client, table, tmp_path / "joined", **options)
+    assert summary == ninefold.solve_file(table, tmp_path / "whole", **options)
+    assert (tmp_path / "joined").read_bytes() == (tmp_path / "whole").read_bytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["joined", "table.csv", "whole"]
+
+
+def test_a_worker_killed_mid_run_loses_nothing(client, tmp_path):
+    input = tmp_path / "hard"
+    input.write_text((ROOT / "data/hard.txt").read_text() * 400)
+    victim, killed_at = min(client.run(os.getpid).values()), []
+
+    def kill_once(_, share):
+        if share > 0 and not killed_at:
+            os.kill(victim, signal.SIGKILL)
+            killed_at.append(share)
+
+    summary = cluster.count_file(client, input, tmp_path / "joined", shards=24, progress=kill_once)
+    assert killed_at[0] < 0.5 and summary.puzzles == 200_000
+    ninefold.count_file(input, tmp_path / "whole")
+    assert (tmp_path / "joined").read_bytes() == (tmp_path / "whole").read_bytes()
+    client.wait_for_workers(2)
+    assert victim not in client.run(os.getpid).values()
+
+
+def test_shards_of_another_job_are_refused(client, table, tmp_path):
+    output = tmp_path / "out"
+    with pytest.raises(Crash):
+        cluster.solve_file(client, table, output, shards=8, progress=crash_halfway)
+    assert not output.exists()
+    for options, cause in [({"unique": True}, "other options"), ({"shards": 9}, "other parts")]:
+        with pytest.raises(ValueError, match=cause):
+            cluster.solve_file(client, table, output, **options)
+    other = tmp_path / "other"
+    other.write_bytes(table.read_bytes().replace(b"short", b"shorn"))
+    with pytest.raises(ValueError, match="other input"):
+        cluster.solve_file(client, other, output)
+    assert cluster.solve_file(client, table, output).puzzles == 2003
+
+
+def test_a_folder_of_format_1_is_finished_and_only_missing_shards_are_redone(client, tmp_path):
+    folder = shutil.copytree(FIXTURE, tmp_path / "out.shards")
+    # Marked, to show that it is kept. One cut short must be made again.
+    (folder / "1.txt").write_text((folder / "1.txt").read_text().replace("1", "k"))
+    (folder / "3.txt").write_text("1\n")
+    summary = cluster.count_file(client, ROOT / "data/hard.txt", tmp_path / "out")
+    assert summary.puzzles == 500
+    assert (tmp_path / "out").read_text() == "k\n" * 125 + "1\n" * 375
+
+
+def test_input_that_cannot_be_cut_is_an_error(client, tmp_path):
+    (tmp_path / "grid").write_text("000000000\n" * 9)
+    with pytest.raises(ValueError, match="one puzzle a line"):
+        cluster.solve_file(client, tmp_path / "grid", tmp_path / "out", shards=2)
