@@ -7,7 +7,12 @@ use std::time::{Duration, Instant};
 use super::*;
 
 fn spawn(desk: &Desk, arguments: &str) -> Child {
-    desk.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    desk.command(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 fn signal(child: Child, name: &str) -> Ran {
@@ -35,7 +40,12 @@ fn size(desk: &Desk, name: &str) -> u64 {
 }
 
 fn shell(desk: &Desk, script: &str) -> Ran {
-    Command::new("bash").args(["-c", script, env!("CARGO_BIN_EXE_ninefold")]).current_dir(&desk.0).output().unwrap().into()
+    Command::new("bash")
+        .args(["-c", script, env!("CARGO_BIN_EXE_ninefold")])
+        .current_dir(&desk.0)
+        .output()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -44,7 +54,14 @@ fn the_input_is_refused_as_the_output() {
     desk.save("in", "$P\n").save("x.partial", "$P\n");
     std::os::unix::fs::symlink("in", desk.path("soft")).unwrap();
     fs::hard_link(desk.path("in"), desk.path("hard")).unwrap();
-    for rest in ["in -o in", "in -o soft", "soft -o hard", "-o in < in", "in >> in", "x.partial -o x --resume"] {
+    for rest in [
+        "in -o in",
+        "in -o soft",
+        "soft -o hard",
+        "-o in < in",
+        "in >> in",
+        "x.partial -o x --resume",
+    ] {
         shell(&desk, &format!("$0 solve {rest}")).fails("same file as the input");
     }
     assert_eq!((desk.read("in"), desk.files().len()), (fill("$P\n"), 4));
@@ -55,7 +72,10 @@ fn an_output_is_replaced_through_its_link_and_a_device_written_directly() {
     let desk = Desk::new();
     std::os::unix::fs::symlink("real", desk.save("real", "old").path("link")).unwrap();
     desk.run("solve -o link", "$P").gives(0, "");
-    assert_eq!((desk.read("real"), desk.files()), (fill("$S\n"), vec!["link".into(), "real".into()]));
+    assert_eq!(
+        (desk.read("real"), desk.files()),
+        (fill("$S\n"), vec!["link".into(), "real".into()])
+    );
     desk.run("solve -o /dev/stdout", "$P").gives(0, "$S\n");
 }
 
@@ -76,7 +96,8 @@ fn trouble_with_a_file_is_one_line_that_names_it() {
 #[test]
 fn a_disk_that_fills_leaves_whole_answers_to_resume_from() {
     let desk = Desk::new();
-    shell(desk.save("in", &MINIMAL.repeat(10)), "ulimit -f 1000; $0 solve in -o out").fails("cannot write out.partial: File too large");
+    shell(desk.save("in", &MINIMAL.repeat(10)), "ulimit -f 1000; $0 solve in -o out")
+        .fails("cannot write out.partial: File too large");
     assert!(size(&desk, "out.partial") > 0 && size(&desk, "out.partial").is_multiple_of(82));
     desk.run("solve in -o out --resume", "").gives(0, "");
     assert!(desk.read("out") == desk.run("solve in", "").out);
@@ -84,18 +105,28 @@ fn a_disk_that_fills_leaves_whole_answers_to_resume_from() {
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    let ran = shell(&Desk::new(), &format!("yes {PUZZLE} | $0 solve | head -1; exit ${{PIPESTATUS[1]}}"));
+    let ran =
+        shell(&Desk::new(), &format!("yes {PUZZLE} | $0 solve | head -1; exit ${{PIPESTATUS[1]}}"));
     assert_eq!(ran.gives(0, "$S\n").err, "");
+    let endless =
+        fill("printf '%s\\n' $P $E | $0 count --limit none | head -1; exit ${PIPESTATUS[1]}");
+    assert_eq!(shell(&Desk::new(), &endless).gives(0, "1\n").err, "");
 }
 
 #[test]
 fn an_endless_count_shows_progress_and_stops_at_a_signal() {
     for (name, flags) in [("INT", "-j 1"), ("TERM", "-j 2"), ("INT", "--engine mrv")] {
         let desk = Desk::new();
-        let mut child = spawn(desk.save("in", "$E\n"), &format!("count --limit none in -o out --progress always {flags}"));
+        let mut child = spawn(
+            desk.save("in", "$E\n"),
+            &format!("count --limit none in -o out --progress always {flags}"),
+        );
         let mut line = String::new();
         BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-        assert!(line.starts_with("ninefold: 0%, 0 puzzles") && line.ends_with(" solutions\n"), "{line}");
+        assert!(
+            line.starts_with("ninefold: 0%, 0 puzzles") && line.ends_with(" solutions\n"),
+            "{line}"
+        );
         signal(child, name).gives(130, "").says("interrupted");
         assert_eq!(desk.files(), ["in"]);
     }
@@ -103,8 +134,12 @@ fn an_endless_count_shows_progress_and_stops_at_a_signal() {
 
 #[test]
 fn an_interrupted_or_killed_run_resumes_to_the_same_bytes_in_every_format() {
-    let text = fill("id,puzzle\n0,$C\nbad\n") + &MINIMAL.lines().map(|puzzle| format!("1,{puzzle}\r\n")).collect::<String>();
-    for (format, name) in ["line", "grid", "pretty", "append", "jsonl"].into_iter().flat_map(|format| [(format, "INT"), (format, "KILL")]) {
+    let text = fill("id,puzzle\n0,$C\nbad\n")
+        + &MINIMAL.lines().map(|puzzle| format!("1,{puzzle}\r\n")).collect::<String>();
+    for (format, name) in ["line", "grid", "pretty", "append", "jsonl"]
+        .into_iter()
+        .flat_map(|format| [(format, "INT"), (format, "KILL")])
+    {
         let (desk, job) = (Desk::new(), format!("solve --format {format}"));
         let expected = desk.save("out", "old").run(&job, &text).out;
         let mut child = spawn(&desk, &format!("{job} -o out"));
@@ -114,7 +149,10 @@ fn an_interrupted_or_killed_run_resumes_to_the_same_bytes_in_every_format() {
         let stopped = signal(child, name);
         if name == "INT" {
             stopped.gives(130, "").says("out.partial").says("--resume");
-            assert!(desk.read("out.partial").ends_with('\n') && expected.starts_with(&desk.read("out.partial")));
+            assert!(
+                desk.read("out.partial").ends_with('\n')
+                    && expected.starts_with(&desk.read("out.partial"))
+            );
         }
         assert_eq!(desk.read("out"), "old");
 
@@ -140,8 +178,12 @@ fn a_partial_output_of_format_1_resumes() {
     let (desk, job) = (Desk::new(), "solve in -o out --resume");
     fs::copy("tests/fixtures/resume-v1/journal", desk.path("out.partial.resume")).unwrap();
     // Marked, to show that these answers are kept and not made again.
-    let earlier = fs::read_to_string("tests/fixtures/resume-v1/answers").unwrap().replacen('\n', "!", 1);
-    desk.save("out.partial", &earlier).save("in", &MINIMAL.replacen('.', "0", 1)).run(job, "").fails("other input");
+    let earlier =
+        fs::read_to_string("tests/fixtures/resume-v1/answers").unwrap().replacen('\n', "!", 1);
+    desk.save("out.partial", &earlier)
+        .save("in", &MINIMAL.replacen('.', "0", 1))
+        .run(job, "")
+        .fails("other input");
     desk.save("in", MINIMAL).run(job, "").gives(0, "");
     assert!(desk.read("out") == desk.run("solve in", "").out.replacen('\n', "!", 1));
 }
@@ -150,10 +192,16 @@ fn a_partial_output_of_format_1_resumes() {
 fn a_file_cut_short_meanwhile_is_an_error() {
     for flags in ["", "--no-mmap"] {
         let desk = Desk::new();
-        let mut child = spawn(desk.save("in", &MINIMAL.repeat(400)), &format!("solve -j 1 in {flags}"));
+        let mut child =
+            spawn(desk.save("in", &MINIMAL.repeat(400)), &format!("solve -j 1 in {flags}"));
         // With no one reading further, the run cannot get to the end of the file.
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-        fs::File::options().write(true).open(desk.path("in")).unwrap().set_len(82 * 600_000).unwrap();
-        finish(child).fails("cut short");
+        fs::File::options()
+            .write(true)
+            .open(desk.path("in"))
+            .unwrap()
+            .set_len(82 * 600_000)
+            .unwrap();
+        finish(child).fails("cannot read in: it was cut short");
     }
 }

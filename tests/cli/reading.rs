@@ -12,18 +12,23 @@ fn expected() -> String {
 
 fn fixtures() -> Vec<(String, String)> {
     let paths = fs::read_dir("tests/fixtures/shapes").unwrap().map(|entry| entry.unwrap().path());
-    let fixtures: Vec<_> = paths.map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())).collect();
+    let fixtures: Vec<_> =
+        paths.map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())).collect();
     assert!(fixtures.len() >= 12);
     fixtures
 }
 
 fn packed(bytes: &[u8], format: niffler::Format) -> Vec<u8> {
     let mut archive = Vec::new();
-    niffler::get_writer(Box::new(&mut archive), format, niffler::Level::One).unwrap().write_all(bytes).unwrap();
+    niffler::get_writer(Box::new(&mut archive), format, niffler::Level::One)
+        .unwrap()
+        .write_all(bytes)
+        .unwrap();
     archive
 }
 
-const ARCHIVES: [niffler::Format; 3] = [niffler::Format::Gzip, niffler::Format::Zstd, niffler::Format::Lzma];
+const ARCHIVES: [niffler::Format; 3] =
+    [niffler::Format::Gzip, niffler::Format::Zstd, niffler::Format::Lzma];
 
 #[test]
 fn every_shape_gives_the_same_answers_however_it_is_saved() {
@@ -75,7 +80,9 @@ fn joined_archives_are_read_whole_and_truncated_ones_refused() {
 #[test]
 fn a_column_can_be_named_or_numbered() {
     for column in ["B", "2"] {
-        run(&format!("count --column {column}"), "a,b\n$P,$A\n$P\n").gives(3, "2\ninvalid\n").says("no column 2");
+        run(&format!("count --column {column}"), "a,b\n$P,$A\n$P\n")
+            .gives(3, "2\ninvalid\n")
+            .says("no column 2");
     }
     run("count --column c", "a,b\n$P,$A\n").gives(2, "").fails("no header names a column \"c\"");
 }
@@ -88,7 +95,8 @@ fn text_with_no_puzzle_is_an_error_with_no_output() {
 
 #[test]
 fn a_line_over_a_mebibyte_is_an_error_after_the_answers_before_it() {
-    let (desk, text) = (Desk::new(), |length| format!("$P\n$P {}\n$P\n", "c".repeat(length - 82)));
+    let (desk, text) =
+        (Desk::new(), |length: usize| format!("$P\n$P {}\n$P\n", "c".repeat(length - 82)));
     for source in ["f", "f --no-mmap", "-"] {
         let solve = |text: String| desk.save("f", &text).run(&format!("solve {source}"), &text);
         solve(text(1 << 20)).gives(0, "$S\n$S\n$S\n");
@@ -101,7 +109,13 @@ fn input_that_cannot_be_sharded_is_refused() {
     let desk = Desk::new();
     desk.save("grid", &"000000000\n".repeat(9)).save("ended", "$P\nend\n$P\n$P\n");
     fs::write(desk.path("gz"), packed(b"", niffler::Format::Gzip)).unwrap();
-    for (input, cause) in [("-", "plain file"), ("gz", "plain file"), ("grid", "nine rows"), ("grid grid", "exactly one file"), ("ended", "ended:2: `end`")] {
+    for (input, cause) in [
+        ("-", "plain file"),
+        ("gz", "plain file"),
+        ("grid", "nine rows"),
+        ("grid grid", "exactly one file"),
+        ("ended", "ended:2: `end`"),
+    ] {
         desk.run(&format!("solve --shard 1/2 {input}"), "$P\n").fails(cause);
     }
 }

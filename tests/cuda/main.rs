@@ -54,13 +54,25 @@ fn stderr(output: &Output) -> String {
 
 fn assert_agrees_with_the_oracle(gpu: fn(&[&str]) -> Command) {
     let input = assorted();
-    let jobs: [&[&str]; 4] = [&["solve", "--unique"], &["count", "--limit", "2000"], &["count", "--limit", "1"], &["filter", "--keep", "multiple"]];
+    let jobs: [&[&str]; 4] = [
+        &["solve", "--unique"],
+        &["count", "--limit", "2000"],
+        &["count", "--limit", "1"],
+        &["filter", "--keep", "multiple"],
+    ];
     for job in jobs {
-        let expected = stdout(cargo_bin_cmd!("ninefold").args(job).args(["--engine", "mrv"]), &input);
+        let expected =
+            stdout(cargo_bin_cmd!("ninefold").args(job).args(["--engine", "mrv"]), &input);
         assert!(expected.lines().count() > 1000);
         for threads in ["1", "3"] {
             // So little memory makes many batches.
-            assert!(stdout(gpu(job).args(["-j", threads]).env("STAND_IN_FREE_BYTES", "5000000"), &input) == expected, "{job:?}");
+            assert!(
+                stdout(
+                    gpu(job).args(["-j", threads]).env("STAND_IN_FREE_BYTES", "5000000"),
+                    &input
+                ) == expected,
+                "{job:?}"
+            );
         }
     }
 
@@ -69,7 +81,12 @@ fn assert_agrees_with_the_oracle(gpu: fn(&[&str]) -> Command) {
     assert!(solved == solve("2"), "an ambiguous puzzle's solution repeats");
     let verdicts = stdout(cargo_bin_cmd!("ninefold").arg("verify"), &solved);
     let counts = stdout(cargo_bin_cmd!("ninefold").args(["count", "--limit", "1"]), &input);
-    assert!(verdicts.lines().map(|verdict| verdict == "ok").eq(counts.lines().map(|count| count == "1+")));
+    assert!(
+        verdicts
+            .lines()
+            .map(|verdict| verdict == "ok")
+            .eq(counts.lines().map(|count| count == "1+"))
+    );
 }
 
 #[test]
@@ -86,27 +103,41 @@ fn a_real_card_agrees_with_the_oracle() {
 #[test]
 fn the_gpu_makes_the_same_guesses_as_the_cpu() {
     let guesses = |command: &mut Command| {
-        let stats = stderr(&command.args(["--stats", "data/sparse.txt", "data/hard.txt"]).output().unwrap());
+        let stats = stderr(
+            &command.args(["--stats", "data/sparse.txt", "data/hard.txt"]).output().unwrap(),
+        );
         stats.split("; ").find(|part| part.contains("guesses")).unwrap().to_owned()
     };
-    assert_eq!(guesses(&mut on_stand_in(&["solve"])), guesses(cargo_bin_cmd!("ninefold").arg("solve")));
+    assert_eq!(
+        guesses(&mut on_stand_in(&["solve"])),
+        guesses(cargo_bin_cmd!("ninefold").arg("solve"))
+    );
 }
 
 #[test]
 fn a_lost_search_goes_back_to_the_cpu() {
     // Peter Norvig's impossible grid, on which the GPU's search alone would take many thousands of guesses.
-    let impossible = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+    let impossible =
+        ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
     let output = on_stand_in(&["solve", "--stats"]).write_stdin(impossible).output().unwrap();
     assert_eq!(output.stdout, b"unsolvable\n");
-    let guesses = stderr(&output).split("; ").find_map(|part| part.strip_suffix(" guesses a puzzle")?.parse::<f64>().ok());
+    let guesses = stderr(&output)
+        .split("; ")
+        .find_map(|part| part.strip_suffix(" guesses a puzzle")?.parse::<f64>().ok());
     assert!(guesses.unwrap() < 1000.0);
 }
 
 #[test]
 fn what_is_missing_is_named_in_one_line() {
-    for (setting, value, cause) in [("STAND_IN_NO_CARD", "1", "finds no card"), ("STAND_IN_FREE_BYTES", "1000", "too little free memory")] {
+    for (setting, value, cause) in [
+        ("STAND_IN_NO_CARD", "1", "finds no card"),
+        ("STAND_IN_FREE_BYTES", "1000", "too little free memory"),
+    ] {
         let output = on_stand_in(&["solve", "data/easy.txt"]).env(setting, value).output().unwrap();
-        assert_eq!((output.status.code(), output.stdout.len(), stderr(&output).lines().count()), (Some(2), 0, 1));
+        assert_eq!(
+            (output.status.code(), output.stdout.len(), stderr(&output).lines().count()),
+            (Some(2), 0, 1)
+        );
         assert!(stderr(&output).contains(cause), "{}", stderr(&output));
     }
 }
@@ -126,7 +157,11 @@ fn a_cuda_error_leaves_whole_answers_to_resume_from() {
     let (input, output) = (folder.path().join("in"), folder.path().join("out"));
     fs::write(&input, include_str!("../../data/easy.txt").repeat(20)).unwrap();
     let job = ["solve", "-j", "1", input.to_str().unwrap(), "-o", output.to_str().unwrap()];
-    let failed = on_stand_in(&job).env("STAND_IN_FREE_BYTES", "5000000").env("STAND_IN_FAIL_AT", "20").output().unwrap();
+    let failed = on_stand_in(&job)
+        .env("STAND_IN_FREE_BYTES", "5000000")
+        .env("STAND_IN_FAIL_AT", "20")
+        .output()
+        .unwrap();
     assert_eq!(failed.status.code(), Some(2));
     assert!(stderr(&failed).contains("CUDA_ERROR_LAUNCH_FAILED"), "{}", stderr(&failed));
 
@@ -140,6 +175,9 @@ fn a_cuda_error_leaves_whole_answers_to_resume_from() {
 #[test]
 fn bench_adds_the_gpu_when_there_is_one() {
     let mut bench = cargo_bin_cmd!("ninefold");
-    let report = stdout(bench.args(["bench", "--quick", "data/easy.txt"]).env("LD_LIBRARY_PATH", &*STAND_IN), "");
+    let report = stdout(
+        bench.args(["bench", "--quick", "data/easy.txt"]).env("LD_LIBRARY_PATH", &*STAND_IN),
+        "",
+    );
     assert!(report.contains("Stand-in card") && report.contains("with copies"), "{report}");
 }
