@@ -108,7 +108,7 @@ fn a_puzzle_depends_only_on_its_seed_and_number() {
     assert_eq!(all.iter().collect::<std::collections::HashSet<_>>().len(), all.len());
 }
 
-/// Also run on emulated CPUs. A change here means that resume journals must refuse the old stream.
+/// Also run on emulated CPUs, to show that a seed gives the same puzzles everywhere.
 #[test]
 fn the_random_stream_is_pinned() {
     let recipe = Recipe { seed: 2, level: Level::Minimal, symmetry: Symmetry::None };
