@@ -13,8 +13,13 @@ const IMPOSSIBLE: &str =
 /// From Glenn Fowler's test data, with its published count.
 const MANY: (&str, u64) =
     ("536.2.9....8...............6..285..9...9.3...8..761..4...........4......2.1.....7", 957_263);
-/// The grids that took the most guesses in `cargo bench --bench disasters`.
-const WORST: &[&str] = &[];
+/// The slowest grids that turned up in `cargo bench --bench disasters`.
+const WORST: &[&str] = &[
+    "....6..8...15.........3..2........................................3........65.8..",
+    "..1.2....3....6.......8..7...9..8.1......2.......6......87...........9...5..9....",
+    ".....9.............4.....5.5.....8.6...............2.....8.....7......9.8.....6.2",
+    "....2.57..........8.............3....7..92..8.81....6.....1..................875.",
+];
 
 type Search = Box<dyn FnMut(&mut Batch<'_>) -> Result<(), Stopped>>;
 

@@ -2,9 +2,9 @@
 
 use memchr::memrchr2;
 
-use super::grids::Assembler;
+use super::grids::{Assembler, bare_grid};
 use super::layout::{Layout, Shape};
-use super::lines::{Line, MAX_LINE, lines};
+use super::lines::{Line, MAX_LINE};
 
 /// The lines of `text` that are sure to be whole. A last CR is not: its LF may be on the way.
 pub fn whole_lines(text: &[u8]) -> &[u8] {
@@ -26,19 +26,34 @@ pub fn cut(
         if layout.shape != Shape::Grids || complete && end == text.len() {
             return Some(end);
         }
-        let mut assembler = Assembler::default();
-        for line in lines(&text[..end]).filter(|line| offset + line.start as u64 >= layout.body) {
-            if line.is_end() || line.text.len() > MAX_LINE {
-                return Some(line.next);
-            }
-            assembler.feed(line, 0, layout.role, drop);
-        }
-        match assembler.open_since() {
-            Some(0) if wanted >= text.len() + MAX_LINE => return None,
-            Some(0) => wanted = 2 * wanted.max(end),
-            start => return Some(start.unwrap_or(end)),
+        match settled_length(layout, &text[..end], offset) {
+            0 if wanted >= text.len() + MAX_LINE => return None,
+            0 => wanted = 2 * wanted.max(end),
+            length => return Some(length),
         }
     }
+}
+
+/// How much of `text` comes before a grid that it leaves unfinished. Where a grid starts depends on
+/// all the lines before it, so they must be read.
+fn settled_length(layout: &Layout, text: &[u8], offset: u64) -> usize {
+    let mut assembler = Assembler::default();
+    let mut position = layout.body.saturating_sub(offset) as usize;
+    while position < text.len() {
+        if assembler.open_since().is_none()
+            && let Some((_, length)) = bare_grid(&text[position..])
+        {
+            position += length;
+            continue;
+        }
+        let line = Line::at(text, position);
+        if line.is_end() || line.text.len() > MAX_LINE {
+            return line.next;
+        }
+        assembler.feed(line, 0, layout.role, drop);
+        position = line.next;
+    }
+    assembler.open_since().unwrap_or(text.len())
 }
 
 /// Cuts after the line that has byte number `wanted`, or after the last whole one.

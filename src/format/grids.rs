@@ -1,12 +1,13 @@
 //! The grid layout: puzzles as nine rows, among rules and captions.
 
+use std::num::NonZero;
 use std::ops::Range;
 
-use super::cells::{BARS, Separated, separated_cells};
+use super::cells::{BARS, Separated, parse_cells, separated_cells};
 use super::fault::{Cause, Fault};
 use super::layout::Role;
-use super::lines::{Line, MAX_LINE, lines};
-use crate::grid::Grid;
+use super::lines::{Line, MAX_LINE, line_end_length, lines};
+use crate::grid::{CELLS, Grid};
 
 /// What a line means to a grid.
 enum Part {
@@ -23,12 +24,6 @@ enum Part {
 }
 
 fn classify(line: Line<'_>, role: Role) -> Part {
-    // Most rows are nine cells and nothing else.
-    if let Ok(bytes) = <[u8; 9]>::try_from(line.text)
-        && bytes.iter().all(|&byte| byte == b'.' || byte.is_ascii_digit())
-    {
-        return Part::Row(bytes.map(|byte| byte.saturating_sub(b'0')));
-    }
     let cells = separated_cells::<9>(line.text);
     let fault = || cells.fault(line.text, Cause::RowLength).after(line.start);
     if cells.is_whole() {
@@ -92,6 +87,17 @@ pub fn may_start_grids(line: Line<'_>) -> bool {
     matches!(classify(line, Role::Puzzles), Part::Row(_) | Part::Damaged(_))
         && !line.is_count()
         && !is_date
+}
+
+/// The fast path: the grid that `text` starts with and its length, if it is nine rows and nothing else.
+pub fn bare_grid(text: &[u8]) -> Option<(Grid, usize)> {
+    let (mut cells, mut length) = ([0; CELLS], 0);
+    for row in cells.as_chunks_mut::<9>().0 {
+        let (bytes, rest) = text[length..].split_first_chunk()?;
+        *row = *bytes;
+        length += 9 + NonZero::new(line_end_length(rest))?.get();
+    }
+    Some((parse_cells(&cells).ok()?, length))
 }
 
 /// A grid as far as it has been read.

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::cells::convert;
 use super::fault::Fault;
 use super::fields::Separator;
-use super::grids::{Assembled, Assembler};
+use super::grids::{Assembled, Assembler, bare_grid};
 use super::layout::{Layout, Shape};
 use super::lines::{Line, MAX_LINE, line_end_length};
 use crate::grid::{CELLS, Grid};
@@ -79,16 +79,11 @@ pub struct Reader<'a> {
     pub lines: u32,
     pub stop: Option<Stop>,
     assembler: Assembler,
-    /// The separator that may follow a clean line's puzzle, if lines can be clean.
-    clean: Option<Separator>,
+    has_fast_paths: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(layout: &'a Layout, text: &'a [u8], offset: u64) -> Self {
-        let clean = match layout.shape {
-            Shape::Fields { separator, puzzle: 0, .. } => Some(separator),
-            _ => None,
-        };
         Self {
             layout,
             text,
@@ -97,13 +92,13 @@ impl<'a> Reader<'a> {
             lines: 0,
             stop: None,
             assembler: Assembler::default(),
-            clean,
+            has_fast_paths: true,
         }
     }
 
     #[cfg(any(test, feature = "internals"))]
     pub fn without_fast_path(self) -> Self {
-        Self { clean: None, ..self }
+        Self { has_fast_paths: false, ..self }
     }
 
     pub fn is_done(&self) -> bool {
@@ -115,10 +110,16 @@ impl<'a> Reader<'a> {
         batch.records.clear();
         batch.puzzles.clear();
         while !self.is_done() && batch.records.len() < most {
-            if let Some(separator) = self.clean
-                && self.offset + self.position as u64 >= self.layout.body
-            {
-                dispatch!(Level::new(), simd => self.read_clean_lines(simd, separator, most, batch));
+            match self.layout.shape {
+                _ if !self.has_fast_paths
+                    || self.offset + (self.position as u64) < self.layout.body => {}
+                Shape::Fields { separator, puzzle: 0, .. } => {
+                    dispatch!(Level::new(), simd => self.read_clean_lines(simd, separator, most, batch));
+                }
+                Shape::Grids if self.assembler.open_since().is_none() => {
+                    self.read_bare_grids(most, batch)
+                }
+                _ => {}
             }
             if !self.is_done() && batch.records.len() < most {
                 self.read_line(batch);
@@ -160,6 +161,20 @@ impl<'a> Reader<'a> {
             (start, number) = (next, number + 1);
         }
         (self.position, self.lines) = (start, number);
+    }
+
+    fn read_bare_grids(&mut self, most: usize, batch: &mut Records) {
+        while batch.records.len() < most
+            && let Some((grid, length)) = bare_grid(&self.text[self.position..])
+        {
+            batch.puzzles.push(grid);
+            batch.push(
+                self.position..self.position + length,
+                self.lines,
+                Content::Puzzle { field: None },
+            );
+            (self.position, self.lines) = (self.position + length, self.lines + 9);
+        }
     }
 
     fn read_line(&mut self, batch: &mut Records) {
