@@ -59,3 +59,8 @@ pub mod internals {
     pub use crate::transform::Transform;
     pub use crate::verify::verify;
 }
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

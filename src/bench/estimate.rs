@@ -10,20 +10,30 @@ const LEAST_SPREAD: f64 = 0.01;
 pub struct Estimate {
     pub value: f64,
     pub spread: f64,
+    pub samples: usize,
 }
 
 impl Estimate {
-    /// The spread is the median distance from the median, scaled to match a standard deviation. It is
-    /// not divided by the root of the count: samples of one run share their luck, and two runs do not.
+    /// The spread is the median distance from the median, scaled to match a standard deviation.
     pub fn of(samples: &[f64]) -> Self {
         let value = median(samples.to_vec());
         let distance = median(samples.iter().map(|sample| (sample - value).abs()).collect());
-        Self { value, spread: (1.4826 * distance / value).max(LEAST_SPREAD) }
+        Self {
+            value,
+            spread: (1.4826 * distance / value).max(LEAST_SPREAD),
+            samples: samples.len(),
+        }
+    }
+
+    /// Four standard errors of the median, but never less than the spread: more samples from one run
+    /// share its luck, and say no more about the next run.
+    fn doubt(self) -> f64 {
+        self.spread * (5.0 / (self.samples as f64).sqrt()).max(1.0)
     }
 
     pub fn over(self, base: Self) -> Ratio {
         let value = self.value / base.value;
-        Ratio { value, error: value * self.spread.hypot(base.spread) }
+        Ratio { value, error: value * self.doubt().hypot(base.doubt()) }
     }
 }
 

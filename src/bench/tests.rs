@@ -31,8 +31,8 @@ fn an_outlier_moves_neither_median_nor_spread() {
     let estimate = Estimate::of(&[90.0, 100.0, 110.0, 95.0, 1e6]);
     assert_eq!(estimate.to_string(), "100 ±15%");
     assert_eq!(
-        Estimate { value: 300.0, spread: 0.03 }
-            .over(Estimate { value: 100.0, spread: 0.04 })
+        Estimate { value: 300.0, spread: 0.03, samples: 100 }
+            .over(Estimate { value: 100.0, spread: 0.02, samples: 6 })
             .to_string(),
         "3.00× ±0.15"
     );
@@ -45,9 +45,9 @@ fn the_verdict_names_the_faster_machine_or_a_tie() {
         &[record("old", 1e6), record("new", 2e6), record("twin", 1.005e6), record("slow", 0.25e6)],
         Markup::Text,
     );
-    assert!(report.contains("On one thread, new is 2.00× ±0.03 as fast as old."), "{report}");
+    assert!(report.contains("On one thread, new is 2.00× ±0.05 as fast as old."), "{report}");
     assert!(report.contains("On all threads, twin and old are equal within the error"), "{report}");
-    assert!(report.contains("old is 4.00× ±0.06 as fast as slow"), "{report}");
+    assert!(report.contains("old is 4.00× ±0.11 as fast as slow"), "{report}");
 }
 
 #[test]

@@ -11,13 +11,10 @@ use super::arguments::{Reading, Searching, Writing, formats, input, one_of};
 use super::session::{exit, read};
 use super::{Exit, say};
 use crate::pipeline::Task;
-use crate::{Cancel, Column, Format, Job, Kind};
+use crate::{Cancel, Column, Format, Job, Kind, Summary};
 
 #[derive(Args)]
-pub struct Solve {
-    /// Answer `multiple` for a puzzle with more than one solution
-    #[arg(long)]
-    unique: bool,
+struct Answering {
     /// How to write each answer
     #[arg(long, default_value = "line", value_parser = formats())]
     format: Format,
@@ -29,10 +26,25 @@ pub struct Solve {
     writing: Writing,
 }
 
+impl Answering {
+    fn run(self, task: Task, cancel: &Cancel) -> Result<Summary> {
+        let job = self.searching.apply(Job::new(task).format(self.format));
+        read(job, self.reading, &self.writing, cancel)
+    }
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// Answer `multiple` for a puzzle with more than one solution
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    answering: Answering,
+}
+
 impl Solve {
     pub fn run(self, cancel: &Cancel) -> Result<Exit> {
-        let job = Job::new(Task::Solve { unique: self.unique }).format(self.format);
-        let summary = read(self.searching.apply(job), self.reading, &self.writing, cancel)?;
+        let summary = self.answering.run(Task::Solve { unique: self.unique }, cancel)?;
         Ok(exit(&summary, summary.unsolvable() + summary.multiple()))
     }
 }
@@ -42,15 +54,8 @@ pub struct Count {
     /// Stop at this many solutions, and answer `N+`
     #[arg(long, value_name = "N|none", default_value = "1000000", value_parser = limit)]
     limit: u64,
-    /// How to write each answer
-    #[arg(long, default_value = "line", value_parser = formats())]
-    format: Format,
     #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    searching: Searching,
-    #[command(flatten)]
-    writing: Writing,
+    answering: Answering,
 }
 
 fn limit(text: &str) -> Result<u64, &'static str> {
@@ -62,8 +67,7 @@ fn limit(text: &str) -> Result<u64, &'static str> {
 
 impl Count {
     pub fn run(self, cancel: &Cancel) -> Result<Exit> {
-        let job = Job::count(self.limit).format(self.format);
-        Ok(exit(&read(self.searching.apply(job), self.reading, &self.writing, cancel)?, 0))
+        Ok(exit(&self.answering.run(Task::Count { limit: self.limit }, cancel)?, 0))
     }
 }
 

@@ -21,8 +21,12 @@ impl<'a> Line<'a> {
         Self { text: &text[start..end], start, next: end + line_end_length(&text[end..]) }
     }
 
+    /// A row whose first field is a spreadsheet's error, such as `#N/A`, is no comment.
     pub fn is_comment(&self) -> bool {
-        self.text.trim_ascii_start().starts_with(b"#")
+        const ERRORS: [&str; 6] = ["N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!"];
+        let after_sign = self.text.trim_ascii_start().strip_prefix(b"#");
+        after_sign
+            .is_some_and(|rest| !ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())))
     }
 
     /// Whether the line has no more than white space and empty fields.

@@ -68,6 +68,7 @@ fn the_puzzles_column_is_found() {
         ("{0},{1}\n", "0"),
         ("{s},1\n{0},2\n", "?0"),
         ("#,other,puzzle\n1,{0},{1}\n", "h1"),
+        ("id,puzzle\n#N/A,{0}\n#2,{2}\n3,{1}\n", "h01"),
         ("Puzzle\nid,board\n1,{0}\n", "h0"),
         ("other;PUZZLE\n{0};{1}\n", "h1"),
         ("\"a, \"\"b\"\"\",\"{0}\"\nc,{1}\n", "01"),
