@@ -62,8 +62,8 @@ def solve_file(
 ) -> Summary:
     """Does what `ninefold solve INPUT -o OUTPUT` does, with the same options.
 
-    `column` is a header or a place from 1, and `shard` is (i, n). `progress` is True for a bar, or a
-    function of the puzzles done and the share done, which is None for an archive. Invalid records
+    `column` is a header or a place from 1, and `shard` is (i, n). `progress` is True for a bar, or
+    a function of the puzzles done and the share done, which is None for an archive. Invalid records
     are answered `invalid`, and the first ten are logged as warnings to the logger "ninefold".
     """
     return _run(

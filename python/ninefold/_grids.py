@@ -40,8 +40,8 @@ def count(puzzles: Any, *, limit: int | None = 1_000_000, threads: int | None = 
 def verify(puzzles: Any, answers: Any, *, threads: int | None = None) -> Any:
     """Returns whether each answer keeps the rules and its puzzle's givens.
 
-    Any valid solution is right. An answer that is None, short, garbled or out of range is wrong, and
-    raises nothing. Answers are paired with puzzles by position.
+    Any valid solution is right. An answer that is None, short, garbled or out of range is wrong,
+    and raises nothing. Answers are paired with puzzles by position.
     """
     batch, attempts = _batch.read(puzzles, "puzzle"), _batch.read(answers, None)
     _check_paired(batch.rows, attempts.rows, "answers")
