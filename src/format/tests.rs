@@ -24,7 +24,7 @@ fn fill(template: &str) -> String {
 /// A character for each record: its puzzle's number, `!` if invalid, or `h` for a header.
 fn read_with(template: &str, column: Option<&str>) -> Result<String, String> {
     let (text, column) = (fill(template), column.map(|column| column.parse().unwrap()));
-    check_reader(text.as_bytes(), 7);
+    check_reader(text.as_bytes(), 7 + text.len() / 500);
     let layout = sniff(text.as_bytes(), true, Role::Puzzles, [column.as_ref(), None])?.unwrap();
     let mut batch = Records::default();
     Reader::new(&layout, text.as_bytes(), 0).read(usize::MAX, &mut batch);
