@@ -8,7 +8,7 @@ use clap::Args;
 use indicatif::HumanCount;
 
 use super::arguments::{Reading, Searching, Writing, formats, input, one_of};
-use super::session::{exit, read};
+use super::runner::{exit, read};
 use super::{Exit, say};
 use crate::pipeline::Task;
 use crate::{Cancel, Column, Format, Job, Kind, Summary};

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::arguments::{Reading, Writing};
-use super::session::{exit, read, write};
+use super::runner::{exit, read, write};
 use super::{Exit, say};
 use crate::generate::{Level, Recipe, Symmetry};
 use crate::pipeline::Task;

@@ -5,7 +5,7 @@ mod arguments;
 mod bench;
 mod generate;
 mod progress;
-mod session;
+mod runner;
 mod signals;
 
 use std::io::{self, ErrorKind, Write};
@@ -34,7 +34,7 @@ pub fn main() -> ExitCode {
         Some(Error::Write { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => Exit::Done,
         cause => {
             say(&printable(&format!("{error:#}")));
-            if matches!(cause, Some(Error::Cancelled)) || error.is::<session::Stopped>() {
+            if matches!(cause, Some(Error::Cancelled)) || error.is::<runner::Stopped>() {
                 Exit::Interrupted
             } else {
                 Exit::Failed
