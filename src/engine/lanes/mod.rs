@@ -7,6 +7,7 @@
 ///
 /// A loop may stay a loop and a closure a call, compiled without the caller's vector instructions.
 /// Written out, every index is a constant and a board can live in registers.
+#[cfg(not(unoptimised))]
 macro_rules! unroll {
     ($i:ident in 2 => $body:expr) => { unroll!(@ $i, $body, 0 1) };
     ($i:ident in 3 => $body:expr) => { unroll!(@ $i, $body, 0 1 2) };
@@ -19,6 +20,15 @@ macro_rules! unroll {
         unroll!(@ $i, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26)
     };
     (@ $i:ident, $body:expr, $($value:literal)+) => { [$({ let $i: usize = $value; $body }),+] };
+}
+
+/// Unoptimised code gives every temporary a place of its own on the stack, and written out, the search
+/// would need megabytes of it.
+#[cfg(unoptimised)]
+macro_rules! unroll {
+    ($i:ident in $count:literal => $body:expr) => {
+        std::array::from_fn::<_, $count, _>(|$i| $body)
+    };
 }
 
 mod board;
