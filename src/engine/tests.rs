@@ -21,6 +21,10 @@ const WORST: &[&str] = &[
     "....2.57..........8.............3....7..92..8.81....6.....1..................875.",
 ];
 
+/// Grids that hill-climbing has bred against the search. Without restarts the first takes 95,454 guesses.
+const BRED: &[&str] =
+    &["2..3.....3....2....5.......5........4.2........12.4.....3........4.5..1.....1...."];
+
 type Search = Box<dyn FnMut(&mut Batch<'_>) -> Result<(), Stopped>>;
 
 fn engine(engine: Engine, backend: Backend) -> Search {
@@ -220,6 +224,21 @@ fn no_sparse_grid_is_a_disaster() {
 }
 
 #[test]
+fn a_search_that_stays_lost_starts_again() {
+    let puzzles: Vec<Grid> = BRED.iter().map(|text| text.parse().unwrap()).collect();
+    for limit in [1, 2, 50] {
+        let goal = Goal { limit, keep_solution: true };
+        let (findings, _) = run(&mut best(), &puzzles, goal);
+        for (puzzle, finding) in puzzles.iter().zip(findings) {
+            let turned = Transform::random(&mut random(1)).apply(puzzle);
+            assert_eq!(finding.solutions, run(&mut best(), &[turned], goal).0[0].solutions);
+            assert!(finding.solutions == 0 || verify(puzzle, &finding.solution).is_ok());
+            assert!(limit > 2 || finding.guesses < 5000, "{puzzle}: {}", finding.guesses);
+        }
+    }
+}
+
+#[test]
 fn a_big_count_is_exact_when_lanes_and_threads_share_it() {
     let puzzles = [MANY.0.parse().unwrap(), grids(MINIMAL)[0]];
     for (threads, limit) in
@@ -254,12 +273,20 @@ fn a_backend_that_cannot_run_names_those_that_can() {
     assert!(Backend::available().all(|backend| message.contains(backend.name())), "{message}");
 }
 
-/// `scripts/test-emulated` says which back end each emulated CPU must get.
+/// The standard library is the second opinion. `scripts/test-emulated` gives a third for its CPUs.
 #[test]
 fn auto_is_the_best_backend() {
-    let best = Backend::available().next().unwrap().to_string();
-    assert_eq!(
-        Backend::Auto.resolved().name(),
-        std::env::var("NINEFOLD_EXPECT_BACKEND").unwrap_or(best)
-    );
+    #[cfg(target_arch = "x86_64")]
+    let best = [
+        (is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("gfni"), "avx512"),
+        (is_x86_feature_detected!("avx2"), "avx2"),
+        (is_x86_feature_detected!("sse4.2"), "sse4.2"),
+    ]
+    .into_iter()
+    .find_map(|(is_there, name)| is_there.then_some(name))
+    .unwrap_or("sse2");
+    #[cfg(not(target_arch = "x86_64"))]
+    let best = if cfg!(target_arch = "aarch64") { "neon" } else { "portable" };
+    assert_eq!(Backend::Auto.resolved().name(), best);
+    assert!(std::env::var("NINEFOLD_EXPECT_BACKEND").ok().is_none_or(|expected| expected == best));
 }

@@ -53,6 +53,16 @@ const fn shift(cell: usize) -> usize {
 impl Board {
     pub const EMPTY: Self = Self([0; 32]);
 
+    /// The board on which each blank of `puzzle` may be any digit.
+    pub fn of(puzzle: &Grid) -> Self {
+        let mut board = Self::EMPTY;
+        for (cell, &digit) in puzzle.0.iter().enumerate() {
+            let candidates = if digit == 0 { ANY_DIGIT } else { 1 << (digit - 1) };
+            board.0[cell % WORDS] |= candidates << shift(cell);
+        }
+        board
+    }
+
     #[inline(always)]
     pub fn candidates(&self, cell: usize) -> u32 {
         self.0[cell % WORDS] >> shift(cell) & ANY_DIGIT

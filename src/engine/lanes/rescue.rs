@@ -3,7 +3,8 @@
 //! A sparse grid can hide a small contradiction that the sweep cannot see. The search then refutes
 //! it again under every combination of guesses elsewhere, millions of times. Counting digits in
 //! triads sees most such contradictions outright, and guessing where guesses have failed before
-//! finds the rest.
+//! finds the rest. The guesses at the bottom of the stack were made before any of that was known, so
+//! a search that stays lost starts again without them.
 
 use super::board::Board;
 use crate::engine::batch::Finding;
@@ -14,7 +15,13 @@ const PATIENCE: u64 = 400;
 /// A count is not lost while it keeps finding solutions.
 const GUESSES_PER_SOLUTION: u64 = 4;
 
+/// Guesses before the first fresh start, and between it and the second.
+const FIRST_RESTART: u64 = 1000;
+const FIRST_ALLOWANCE: u64 = 100;
+
 pub enum Advice {
+    /// Drop the stack, and search the puzzle from its start.
+    Restart,
     /// The board has lost candidates, so sweep it again.
     Sweep,
     Guess(usize),
@@ -26,29 +33,45 @@ pub struct Rescue {
     failures: [u32; CELLS],
     /// The cell of the latest guess, and the place of the board that it split.
     latest: Option<(usize, usize)>,
+    /// The guesses at which to start again, and how many more the next try gets.
+    restart_at: u64,
+    allowance: u64,
 }
 
 impl Rescue {
-    pub const NEW: Self = Self { failures: [0; CELLS], latest: None };
+    pub const NEW: Self = Self {
+        failures: [0; CELLS],
+        latest: None,
+        restart_at: FIRST_RESTART,
+        allowance: FIRST_ALLOWANCE,
+    };
 
     #[inline(always)]
     pub fn is_needed(finding: &Finding) -> bool {
         finding.guesses > PATIENCE + GUESSES_PER_SOLUTION * finding.solutions
     }
 
-    /// Starts afresh for another puzzle. The failures are cleared only if they come to be used.
+    /// Starts afresh for another puzzle. The rest is cleared only if it comes to be used.
     #[inline(always)]
     pub fn forget(&mut self) {
         self.latest = None;
     }
 
     #[cold]
-    pub fn advise(&mut self, board: &mut Board, place: usize) -> Advice {
+    pub fn advise(&mut self, board: &mut Board, place: usize, finding: &Finding) -> Advice {
         if count_triads(board) {
             return Advice::Sweep;
         }
         match self.latest {
-            None => self.failures = [0; CELLS],
+            None => *self = Self::NEW,
+            // With two solutions a count may be shared among slots, and cannot be called back.
+            Some((cell, _)) if finding.guesses >= self.restart_at && finding.solutions < 2 => {
+                // Allowances grow without bound, so some try is sure to finish.
+                self.restart_at = finding.guesses + self.allowance;
+                self.allowance += self.allowance / 2;
+                self.latest = Some((cell, 0));
+                return Advice::Restart;
+            }
             // The stack has not grown: one side of the latest guess has failed, or both have.
             Some((cell, split)) if place <= split => {
                 self.failures[cell] =

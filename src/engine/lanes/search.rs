@@ -55,6 +55,8 @@ struct Search<'a, 'b> {
     puzzles: [usize; SLOTS],
     admitted: usize,
     unreported_solutions: u64,
+    /// A bit for each slot whose search has restarted, and will find a reported solution again.
+    repeating: u64,
     free: Queue,
     moving: Queue,
     stalled: Queue,
@@ -73,6 +75,7 @@ pub fn search<S: Simd, V: Blocks<S>>(
         puzzles: [0; SLOTS],
         admitted: 0,
         unreported_solutions: 0,
+        repeating: 0,
         free: Queue::EMPTY,
         moving: Queue::EMPTY,
         stalled: Queue::EMPTY,
@@ -174,7 +177,9 @@ impl Search<'_, '_> {
         }
         let wanted = solutions.min(self.batch.goal.limit - finding.solutions);
         finding.solutions += wanted;
-        self.unreported_solutions += wanted;
+        let slot = place % SLOTS;
+        self.unreported_solutions += wanted - (self.repeating >> slot & 1);
+        self.repeating &= !(1 << slot);
         finding.solutions == self.batch.goal.limit
     }
 
@@ -192,7 +197,14 @@ impl Search<'_, '_> {
             let board = &mut self.memory.store[place];
             let mut child = place + SLOTS;
             if Rescue::is_needed(finding) {
-                match self.memory.rescues[slot].advise(board, place) {
+                match self.memory.rescues[slot].advise(board, place, finding) {
+                    Advice::Restart => {
+                        self.repeating |= std::mem::take(&mut finding.solutions) << slot;
+                        self.memory.store[slot] =
+                            Board::of(&self.batch.puzzles[self.puzzles[slot]]);
+                        self.moving.push(slot);
+                        continue;
+                    }
                     Advice::Guess(better) => cell = better,
                     Advice::Sweep => {
                         self.moving.push(place);
