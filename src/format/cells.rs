@@ -46,6 +46,23 @@ pub fn convert<S: Simd>(simd: S, text: &[u8; CELLS], grid: &mut Grid) -> bool {
     largest.simd_le(9).all_true()
 }
 
+/// Whether `text` is 81 digits with no blank, and then too little for another grid.
+#[inline(always)]
+pub fn is_solution_and_little_more<S: Simd>(simd: S, text: &[u8]) -> bool {
+    let Some((cells, rest)) = text.split_first_chunk::<CELLS>() else { return false };
+    let mut largest = u8x32::splat(simd, 0);
+    for start in [0, 32, CELLS - 32] {
+        largest = largest.max(u8x32::from_slice(simd, &cells[start..start + 32]) - b'1');
+    }
+    largest.simd_le(8).all_true() && rest.len() < CELLS
+}
+
+/// How many runs of exactly 81 cells in `text` have a blank.
+pub fn count_unsolved_grids(text: &[u8]) -> usize {
+    let runs = text.split(|&byte| cell(byte).is_none());
+    runs.filter(|run| run.len() == CELLS && run.iter().any(|&byte| cell(byte) == Some(0))).count()
+}
+
 /// Reads exactly 81 cells.
 pub fn parse_cells(text: &[u8]) -> Result<Grid, Fault> {
     let mut grid = Grid::EMPTY;

@@ -7,6 +7,19 @@ use super::grids::{Assembler, may_start_grids};
 use super::layout::{Role, is_nearly_puzzle};
 use super::lines::{count_lines, lines};
 
+/// Names a holder whose bytes would pass for text, and lose puzzles.
+pub fn unread_holder(head: &[u8]) -> Option<&'static str> {
+    if head.starts_with(b"PK\x03\x04") {
+        Some("it is a zip archive or a workbook; unpack it, or save it as CSV")
+    } else if head.get(257..262) == Some(b"ustar") && head.contains(&0) {
+        Some("it is a tar archive; unpack it")
+    } else if matches!(head, [b'[', b'{' | b'"', ..]) {
+        Some("it is a JSON array, which ninefold does not read")
+    } else {
+        None
+    }
+}
+
 /// `whole` says that `text` is all of the input. `misfit` is a puzzle seen in the wrong column.
 pub fn diagnose(text: &[u8], whole: bool, misfit: Option<Fault>) -> String {
     let located = |fault: Fault| {
@@ -26,8 +39,6 @@ pub fn diagnose(text: &[u8], whole: bool, misfit: Option<Fault>) -> String {
 
     let cause = if text.starts_with(b"version https://git-lfs") {
         "it is a Git LFS pointer; `git lfs pull` fetches the file itself".into()
-    } else if text.starts_with(b"PK\x03\x04") {
-        "it is a zip archive or a workbook; unpack it, or save it as CSV".into()
     } else if text.contains(&0) {
         "it is binary data, not text".into()
     } else if let Some(last) =

@@ -28,7 +28,7 @@ fn classify(line: Line<'_>, role: Role) -> Part {
     let fault = || cells.fault(line.text, Cause::RowLength).after(line.start);
     if cells.is_whole() {
         Part::Row(cells.digits)
-    } else if line.is_empty() {
+    } else if line.is_empty() || cells.written + cells.strays == 0 && line.text.contains(&b'"') {
         Part::Empty
     } else if line.is_comment() || is_rule(line.text) {
         Part::Ignored

@@ -44,6 +44,8 @@ impl fmt::Display for Column {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Puzzles,
+    /// Puzzles, each beside an answer to grade.
+    Graded,
     Answers,
 }
 
@@ -63,11 +65,13 @@ pub struct Header {
     pub text: Vec<u8>,
     /// How many fields it has, less those of the first record.
     pub excess: isize,
+    /// How many leading fields of each row it has no label for.
+    pub unnamed: usize,
 }
 
 impl Header {
     pub fn new(line: Line<'_>, excess: isize) -> Self {
-        Self { offset: line.start as u64, text: line.text.to_vec(), excess }
+        Self { offset: line.start as u64, text: line.text.to_vec(), excess, unnamed: 0 }
     }
 }
 
@@ -80,17 +84,29 @@ pub struct Layout {
     pub body: u64,
     /// The separator next to the puzzle, by which an answer is appended.
     pub joiner: u8,
+    /// A column besides the chosen ones in which the first record has a full grid.
+    pub rival: Option<usize>,
 }
 
 impl Layout {
     /// One grid a line, from the first line on.
     pub fn plain(role: Role) -> Self {
         let shape = Shape::Fields { separator: Separator::Any, puzzle: 0, solution: None };
-        Self { role, shape, header: None, body: 0, joiner: b',' }
+        Self { role, shape, header: None, body: 0, joiner: b',', rival: None }
     }
 
     pub fn has_puzzles(&self) -> bool {
         self.body != u64::MAX
+    }
+
+    /// A column as messages call it: by its header, or else by its place.
+    pub fn column(&self, index: usize) -> Column {
+        let name = self.header.as_ref().and_then(|header| {
+            let Shape::Fields { separator, .. } = self.shape else { return None };
+            let span = separator.fields(&header.text).nth(index.checked_sub(header.unnamed)?)?;
+            Some(String::from_utf8_lossy(&header.text[span]).into_owned())
+        });
+        name.map_or(Column::Number(NonZero::<usize>::MIN.saturating_add(index)), Column::Name)
     }
 
     /// Reads a line's puzzle, and says where its field starts, if it has one.
@@ -126,6 +142,19 @@ impl Layout {
             .filter_map(|span| Some((span.start, parse_cells(&line[span]).ok()?)))
     }
 
+    /// Whether a line that starts with `#` is a row whose id does, and not a comment.
+    pub fn is_row_with_a_number_sign(&self, line: Line<'_>, offset: u64) -> bool {
+        let Shape::Fields { separator, puzzle: puzzle @ 1.., .. } = self.shape else {
+            return false;
+        };
+        let is_under_header = self.header.as_ref().is_some_and(|header| offset > header.offset);
+        let field = separator.fields(line.text).nth(puzzle).map(|span| &line.text[span]);
+        field.is_some_and(|field| {
+            is_under_header && line.is_numbered()
+                || (is_under_header || line.is_numbered()) && is_scrap_of_puzzle(field)
+        })
+    }
+
     /// Whether a line before the first puzzle is a damaged record, and not a title.
     pub fn is_early_record(&self, line: Line<'_>, offset: u64) -> bool {
         let follows_titles = match &self.header {
@@ -134,10 +163,10 @@ impl Layout {
         };
         match self.shape {
             Shape::Fields { separator: Separator::Byte(byte), .. } if self.header.is_none() => {
-                follows_titles && line.text.contains(&byte) || has_nearly_puzzle(line.text)
+                follows_titles && line.text.contains(&byte) || is_plausible_record(line.text)
             }
-            Shape::Cells if (70..=90).contains(&count_cells(line.text)) => true,
-            _ => follows_titles || has_nearly_puzzle(line.text),
+            Shape::Cells if is_plausible_cells(line.text) => true,
+            _ => follows_titles || is_plausible_record(line.text),
         }
     }
 }
@@ -163,10 +192,26 @@ pub fn is_nearly_puzzle(field: &[u8]) -> bool {
         || digits > 2 && is_exponent(&field[field.len().saturating_sub(4)..])
 }
 
+/// Whether `field` is nearly a puzzle, or one cut short, or one with spaces for blanks. Counts, dates
+/// and rules are none of these.
+fn is_scrap_of_puzzle(field: &[u8]) -> bool {
+    let givens = field.iter().filter(|byte| matches!(byte, b'1'..=b'9')).count();
+    let spaces = field.iter().filter(|&&byte| byte == b' ').count();
+    let has_blanks = field.starts_with(b"00") || field.windows(2).any(|pair| pair == b"..");
+    let is_cut = count_cells(field) == field.len() && (field.len() >= 16 || has_blanks);
+    let is_spaced = givens + spaces == field.len() && givens >= 8 && field.len() >= 16;
+    is_nearly_puzzle(field) || givens > 0 && is_cut || is_spaced
+}
+
 /// A separator may itself be the damage, so the whole line and each way to split it are tried.
-pub fn has_nearly_puzzle(line: &[u8]) -> bool {
+pub fn is_plausible_record(line: &[u8]) -> bool {
     let separators = [Separator::Any].into_iter().chain(b",;\t".map(Separator::Byte));
-    separators
-        .flat_map(|separator| separator.fields(line))
-        .any(|span| is_nearly_puzzle(&line[span]))
+    let mut fields = separators.flat_map(|separator| separator.fields(line));
+    line.trim_ascii() == b"\"\"" || fields.any(|span| is_scrap_of_puzzle(&line[span]))
+}
+
+/// Whether `line` may be 81 separated cells that are garbled or cut short.
+fn is_plausible_cells(line: &[u8]) -> bool {
+    let cells = separated_cells::<CELLS>(line);
+    (if cells.strays == 0 { 16 } else { 70 }..=90).contains(&cells.written)
 }

@@ -29,9 +29,15 @@ impl<'a> Line<'a> {
             .is_some_and(|rest| !ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())))
     }
 
-    /// Whether the line has no more than white space and empty fields.
+    /// Whether the line starts as a numbered row does, with `#1`.
+    pub fn is_numbered(&self) -> bool {
+        matches!(self.text, [b'#', b'0'..=b'9', ..])
+    }
+
+    /// Whether the line has no more than white space and empty fields. A quoted one is not empty: it
+    /// is how pandas writes a missing value that is alone on its line.
     pub fn is_empty(&self) -> bool {
-        self.text.iter().all(|&byte| is_padding(byte))
+        self.text.iter().all(|&byte| is_padding(byte) && byte != b'"')
     }
 
     /// Whether the line may be the number of puzzles to come, and not a row that has lost its zeros.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::cells::convert;
+use super::cells::{convert, count_unsolved_grids, is_solution_and_little_more};
 use super::fault::Fault;
 use super::fields::Separator;
 use super::grids::{Assembled, Assembler, bare_grid};
@@ -45,6 +45,8 @@ impl Record {
 pub struct Records {
     pub records: Vec<Record>,
     pub puzzles: Vec<Grid>,
+    /// The first record that holds an unsolved grid besides its puzzle.
+    pub crowded: Option<Record>,
 }
 
 impl Records {
@@ -109,6 +111,7 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, most: usize, batch: &mut Records) {
         batch.records.clear();
         batch.puzzles.clear();
+        batch.crowded = None;
         while !self.is_done() && batch.records.len() < most {
             match self.layout.shape {
                 _ if !self.has_fast_paths
@@ -158,6 +161,11 @@ impl<'a> Reader<'a> {
                 break;
             }
             batch.push(start..next, number, Content::Puzzle { field: Some(start as u32) });
+            if next - start > 2 * CELLS
+                && !is_solution_and_little_more(simd, &text[start + CELLS + 1..next])
+            {
+                self.look_for_other_grids(&text[start..next], batch);
+            }
             (start, number) = (next, number + 1);
         }
         (self.position, self.lines) = (start, number);
@@ -193,6 +201,16 @@ impl<'a> Reader<'a> {
             }
         } else if let Some(content) = self.line_content(line, offset, &mut batch.puzzles) {
             batch.push(line.start..line.next, number, content);
+            if line.text.len() > 2 * CELLS {
+                self.look_for_other_grids(line.text, batch);
+            }
+        }
+    }
+
+    /// `line` is the batch's last record.
+    fn look_for_other_grids(&self, line: &[u8], batch: &mut Records) {
+        if batch.crowded.is_none() && count_unsolved_grids(line) > 1 {
+            batch.crowded = batch.records.last().copied();
         }
     }
 
@@ -210,7 +228,8 @@ impl<'a> Reader<'a> {
             return Some(Content::Header { repeat: offset != header.offset });
         }
         let is_title = || offset < self.layout.body && !self.layout.is_early_record(line, offset);
-        if line.is_comment() || line.is_empty() || is_title() {
+        let is_comment = line.is_comment() && !self.layout.is_row_with_a_number_sign(line, offset);
+        if is_comment || line.is_empty() || is_title() {
             return None;
         }
         Some(match self.layout.puzzle(line.text) {

@@ -2,13 +2,13 @@
 
 use super::cells::{cell, parse_cells, separated_cells};
 use super::cut::whole_lines;
-use super::diagnose::diagnose;
+use super::diagnose::{diagnose, unread_holder};
 use super::fault::Fault;
 use super::fields::Separator;
 use super::grids::{Assembler, may_start_grids};
 use super::header::Wanted;
 use super::layout::{
-    Column, Layout, Role, Shape, has_nearly_puzzle, is_nearly_puzzle, read_column,
+    Column, Layout, Role, Shape, is_nearly_puzzle, is_plausible_record, read_column,
 };
 use super::lines::{Line, lines};
 use crate::grid::CELLS;
@@ -27,6 +27,9 @@ pub fn sniff(
     columns: [Option<&Column>; 2],
 ) -> Result<Option<Layout>, String> {
     let head = &text[..text.len().min(HEAD)];
+    if let Some(holder) = unread_holder(head) {
+        return Err(holder.into());
+    }
     let mut ended = complete && text.len() <= HEAD;
     let mut readable = if ended { head } else { whole_lines(head) };
     let mut sniffer = Sniffer {
@@ -81,22 +84,21 @@ impl<'a> Sniffer<'a> {
     /// The layout, if `line` settles it.
     fn line_layout(&mut self, line: Line<'a>) -> Result<Option<Layout>, String> {
         if line.is_comment() || line.is_empty() {
-            // Unless it is a header whose first label is a number sign.
+            // Unless it is a header whose first label is a number sign, or a row whose id has one.
             self.titles.extend(matches!(line.text, [b'#', b',' | b';', ..]).then_some(line));
+            if let Some((separator, joiner)) = find_separator(line.text)
+                && let Ok(Some((layout, is_sure))) = self.fields_layout(line, separator, joiner)
+                && layout.is_row_with_a_number_sign(line, line.start as u64)
+            {
+                // With no header it may yet be a remark above a list of another shape.
+                let is_sure = is_sure && layout.header.is_some();
+                return Ok(self.weigh(layout, is_sure));
+            }
         } else if let Some((separator, joiner)) = find_separator(line.text) {
             let Some((layout, is_sure)) = self.fields_layout(line, separator, joiner)? else {
                 return Ok(None);
             };
-            let body = self.doubtful.first().unwrap_or(&layout).body;
-            if is_sure {
-                return Ok(Some(Layout { body, ..layout }));
-            }
-            self.doubtful.push(layout);
-            return Ok(self
-                .doubtful
-                .first()
-                .filter(|_| self.doubtful.len() > SECOND_OPINIONS)
-                .cloned());
+            return Ok(self.weigh(layout, is_sure));
         } else if self.doubtful.is_empty() && separated_cells::<CELLS>(line.text).is_whole() {
             let joiner = *b",;\t ".iter().find(|byte| line.text.contains(byte)).unwrap_or(&b',');
             let header = self.wanted.header(
@@ -111,11 +113,21 @@ impl<'a> Sniffer<'a> {
                 header,
                 body,
                 joiner,
+                rival: None,
             });
-        } else if self.doubtful.is_empty() && !has_nearly_puzzle(line.text) {
+        } else if self.doubtful.is_empty() && !is_plausible_record(line.text) {
             self.titles.push(line);
         }
         Ok(None)
+    }
+
+    /// The layout, if it is sure or no surer one is to be hoped for.
+    fn weigh(&mut self, layout: Layout, is_sure: bool) -> Option<Layout> {
+        if is_sure {
+            return Some(Layout { body: self.doubtful.first().unwrap_or(&layout).body, ..layout });
+        }
+        self.doubtful.push(layout);
+        self.doubtful.first().filter(|_| self.doubtful.len() > SECOND_OPINIONS).cloned()
     }
 
     /// Also says whether the line can be trusted. One whose only grid is full may have lost its puzzle,
@@ -134,7 +146,7 @@ impl<'a> Sniffer<'a> {
         };
         let fits = |field: &[u8]| parse_cells(field).is_ok();
         let suits = |field: &[u8]| {
-            field.iter().any(|&byte| cell(byte) == Some(0)) == (role == Role::Puzzles)
+            field.iter().any(|&byte| cell(byte) == Some(0)) == (role != Role::Answers)
         };
         let puzzle = named_puzzle
             .or_else(|| find(named_solution, &|field| fits(field) && suits(field)))
@@ -158,7 +170,12 @@ impl<'a> Sniffer<'a> {
         let is_sure =
             named_puzzle.is_some() || fields.len() == 1 || suits(fields[puzzle]) && !is_prose;
         let shape = Shape::Fields { separator, puzzle, solution };
-        Ok(Some((Layout { role, shape, header, body: line.start as u64, joiner }, is_sure)))
+        let rival = (0..fields.len()).find(|&column| {
+            let is_full =
+                parse_cells(fields[column]).is_ok_and(|grid| grid.first_blank().is_none());
+            is_full && column != puzzle && (role == Role::Answers || Some(column) != solution)
+        });
+        Ok(Some((Layout { role, shape, header, body: line.start as u64, joiner, rival }, is_sure)))
     }
 
     fn without_columns(&self, layout: Layout) -> Result<Option<Layout>, String> {

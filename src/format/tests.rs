@@ -68,7 +68,10 @@ fn the_puzzles_column_is_found() {
         ("{0},{1}\n", "0"),
         ("{s},1\n{0},2\n", "?0"),
         ("#,other,puzzle\n1,{0},{1}\n", "h1"),
-        ("id,puzzle\n#N/A,{0}\n#2,{2}\n3,{1}\n", "h01"),
+        ("id,puzzle\n#N/A,{0}\n#2,{2}\n3,{1}\n", "h021"),
+        ("\"solution\" \"puzzle\"\n\"1\" \"{s}\" \"{0}\"\n\"2\" \"{s}\" \"{1}\"\n", "h01"),
+        ("puzzle,solution\n1,{0},{s}\n", "h0"),
+        ("id,puzzle\n1,{0},{s}\n", "h0"),
         ("Puzzle\nid,board\n1,{0}\n", "h0"),
         ("other;PUZZLE\n{0};{1}\n", "h1"),
         ("\"a, \"\"b\"\"\",\"{0}\"\nc,{1}\n", "01"),
@@ -102,6 +105,28 @@ fn damaged_lines_are_invalid_in_their_place() {
         ("{0}{2}\n{1}\n", "!1"),
         (&format!("{}\n{{1}}\n", puzzle(0).replace('.', "-")), "!1"),
         ("1,{0}\n{1}\n2,{2} x\n", "0!!"),
+    ]);
+}
+
+#[test]
+fn a_line_that_is_plausibly_a_record_gets_an_answer() {
+    let first = |line: &str| format!("{line}\n{{1}}\n");
+    let spread = |cells: &str| cells.chars().map(String::from).collect::<Vec<_>>().join(" ");
+    assert_reads(&[
+        ("id,puzzle\n#1,{0}\n#2,{1}\n", "h01"),
+        ("id,puzzle\n#1,\n# a remark, no more\n#2,{short}\n#3,{1}\n", "h!!1"),
+        ("#1,{0}\n#2,{1}\n", "01"),
+        ("# was: {0}\n#1: {2}\n#{2}\n{1}\n", "1"),
+        ("puzzle\n{0}\n\"\"\n{1}\n", "h0!1"),
+        ("puzzle\n\"\"\n{1}\n", "h!1"),
+        (&first("\"\""), "!1"),
+        (&first(&puzzle(0)[..12]), "!1"),
+        (&first(&puzzle(0)[..40]), "!1"),
+        (&first(&puzzle(0)[..60].replace('.', "0")), "!1"),
+        (&first(&puzzle(0).replace('.', " ")), "!1"),
+        (&format!("1,{}\n2,{{1}}\n", &puzzle(0)[..40]), "!1"),
+        (&format!("{}\n{}\n", spread(&puzzle(0)[..40]), spread(puzzle(1))), "!1"),
+        (&first("2026-01-15 10:00:00, v1.2.3\n..........\n20260115"), "1"),
     ]);
 }
 
