@@ -113,7 +113,9 @@ impl Verify {
             !(reads_stdin && self.answers.as_ref().is_some_and(is_stdin)),
             "the puzzles and the answers cannot both be standard input"
         );
+        let mut graded = Vec::new();
         let mut job = Job::new(Task::Verify);
+        job.graded = Some(&mut graded);
         job.settings.solution_column = self.solution_column;
         job.answers = self.answers.map(input);
         let summary = read(job, self.reading, &self.writing, cancel)?;
@@ -126,10 +128,11 @@ impl Verify {
                 .checked_div(checked)
                 .map(|share| format!(" ({}.{:02}%)", share / 100, share % 100));
             say(&format!(
-                "accuracy: {} of {}{}",
+                "accuracy: {} of {}{}{}",
                 HumanCount(right),
                 HumanCount(checked),
-                percent.unwrap_or_default()
+                percent.unwrap_or_default(),
+                graded.iter().map(|column| format!(", in column {column}")).collect::<String>()
             ));
         }
         Ok(exit(&summary, summary.tally.wrong))

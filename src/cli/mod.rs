@@ -41,6 +41,7 @@ pub fn main() -> ExitCode {
             }
         }
     });
+    signals::pass_on_ctrl_c();
     ExitCode::from(exit as u8)
 }
 

@@ -19,6 +19,8 @@ pub fn watch() -> io::Result<Cancel> {
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, cancel.flag())?;
     }
+    #[cfg(unix)]
+    unix::note_the_terminal()?;
     let watched = cancel.clone();
     std::thread::Builder::new().spawn(move || {
         while !watched.is_cancelled() {
@@ -26,13 +28,17 @@ pub fn watch() -> io::Result<Cancel> {
         }
         std::thread::sleep(GRACE);
         say("interrupted");
+        pass_on_ctrl_c();
         std::process::exit(Exit::Interrupted as i32);
     })?;
     Ok(cancel)
 }
 
 #[cfg(unix)]
-pub use unix::{report_faults, stdout_is_closed};
+pub use unix::{pass_on_ctrl_c, report_faults, stdout_is_closed};
+
+#[cfg(not(unix))]
+pub fn pass_on_ctrl_c() {}
 
 #[cfg(not(unix))]
 pub fn report_faults(_inputs: &str) {}
@@ -50,6 +56,30 @@ mod unix {
     use super::Exit;
 
     static CUT_SHORT: OnceLock<String> = OnceLock::new();
+
+    static FROM_TERMINAL: AtomicBool = AtomicBool::new(false);
+
+    pub fn note_the_terminal() -> std::io::Result<()> {
+        let note = |signal: &libc::siginfo_t| {
+            // On Linux the sender's id is also 0 for a program outside our container.
+            #[cfg(target_os = "linux")]
+            let from_terminal = signal.si_code == libc::SI_KERNEL;
+            #[cfg(not(target_os = "linux"))]
+            // SAFETY: every SIGINT has this field.
+            let from_terminal = unsafe { signal.si_pid() } == 0;
+            FROM_TERMINAL.fetch_or(from_terminal, Ordering::Relaxed);
+        };
+        // SAFETY: the handler only sets a flag.
+        unsafe { signal_hook_registry::register_sigaction(libc::SIGINT, note) }.map(drop)
+    }
+
+    /// Ends the process by SIGINT if a terminal sent one. A shell leaves a loop only if its child
+    /// died of the signal.
+    pub fn pass_on_ctrl_c() {
+        if FROM_TERMINAL.load(Ordering::Relaxed) {
+            _ = signal_hook::low_level::emulate_default_handler(libc::SIGINT);
+        }
+    }
 
     /// Turns two signals that would kill the process without a word into errors.
     pub fn report_faults(inputs: &str) {
@@ -79,8 +109,11 @@ mod unix {
     /// Whether standard output is a pipe whose reader has gone. A write would say so too, but the next
     /// answer may be hours away.
     pub fn stdout_is_closed() -> bool {
-        let mut stdout = libc::pollfd { fd: libc::STDOUT_FILENO, events: 0, revents: 0 };
+        // macOS reports a hang-up, and only to a caller that asks for some event.
+        let closed = if cfg!(target_os = "linux") { libc::POLLERR } else { libc::POLLHUP };
+        let mut stdout =
+            libc::pollfd { fd: libc::STDOUT_FILENO, events: libc::POLLOUT, revents: 0 };
         // SAFETY: one live `pollfd`, and no wait.
-        unsafe { libc::poll(&raw mut stdout, 1, 0) == 1 && stdout.revents & libc::POLLERR != 0 }
+        unsafe { libc::poll(&raw mut stdout, 1, 0) == 1 && stdout.revents & closed != 0 }
     }
 }

@@ -24,6 +24,10 @@ impl Answers {
         Ok(Self { name: printable(&input.name), reader, taken: 0 })
     }
 
+    pub fn layout(&self) -> &crate::format::Layout {
+        &self.reader.layout
+    }
+
     /// It is an error if there is none.
     pub fn next(&mut self, idle: Idle<'_>) -> Result<Attempt, Error> {
         let attempt = self.reader.next(idle)?;

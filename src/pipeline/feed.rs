@@ -39,6 +39,7 @@ pub struct Feed<'a> {
     copies_to_skip: u64,
     /// Whether a chunk handed out is known to be the last that counts.
     pub has_ended: bool,
+    pub has_warned_of_crowding: bool,
 }
 
 impl<'a> Feed<'a> {
@@ -67,6 +68,7 @@ impl<'a> Feed<'a> {
             unfinished: None,
             copies_to_skip,
             has_ended: false,
+            has_warned_of_crowding: false,
         }
     }
 

@@ -35,6 +35,7 @@ impl Job<'_> {
         let crew = Arc::new(Crew::new(self.settings.crew)?);
         let signature = Signature::new(format!("generate -n {count} {recipe}"), Vec::new());
         let mut sink = Sink::open(target, &[], &signature, self.settings.resume)?;
+        sink.warning().into_iter().for_each(|warning| self.monitor.notify(warning));
         let result = stream(recipe, count, crew, &mut sink, &mut self.monitor);
         sink.close(result)
     }
@@ -66,7 +67,9 @@ fn stream(
                 .iter()
                 .flat_map(|puzzle| puzzle.text(b'.').into_iter().chain(*b"\n"))
                 .collect();
-            sink.write(&lines)?;
+            let mut checksum = crc32fast::Hasher::new();
+            checksum.update(&lines);
+            sink.write(&lines, &checksum)?;
             sink.mark.tally.puzzles += puzzles.len() as u64;
             sink.commit()?;
         } else {

@@ -20,7 +20,7 @@ pub fn add_to_checksum(attempt: &Attempt, checksum: &mut crc32fast::Hasher) {
 
 pub struct GridReader {
     source: Source,
-    layout: Layout,
+    pub layout: Layout,
     ready: VecDeque<Attempt>,
     batch: Records,
     lines: u64,

@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::PathBuf;
 
 use same_file::Handle;
 
 use super::source::Source;
+use super::stamp::{END, Stamp, is_regular, is_windows_pipe};
 use super::stream::{is_plain, utf8_bom_length};
 use crate::Error;
 
@@ -46,13 +47,13 @@ impl Input {
         let mut input = Inspected {
             name: self.name,
             origin: self.origin,
-            first_length: None,
+            stamp: None,
             is_file: false,
             plain: None,
             fingerprint: None,
         };
         input.look().map_err(Error::reading(&input.name))?;
-        Ok(Inspected { first_length: input.length(), ..input })
+        Ok(input)
     }
 }
 
@@ -66,7 +67,7 @@ impl fmt::Debug for Input {
 pub struct Inspected {
     pub name: String,
     origin: Origin,
-    first_length: Option<u64>,
+    stamp: Option<Stamp>,
     /// Whether reading to its end cannot keep us waiting.
     pub is_file: bool,
     pub plain: Option<Plain>,
@@ -85,27 +86,29 @@ pub struct Plain {
 
 impl Inspected {
     fn look(&mut self) -> io::Result<()> {
-        const END: u64 = 1 << 16;
         let Origin::Path(path) = &self.origin else {
-            self.is_file = self.handle().is_some();
+            self.stamp = self.handle().as_ref().map(Stamp::of).transpose()?;
+            self.is_file = self.stamp.is_some();
             return Ok(());
         };
+        if is_windows_pipe(path) {
+            return Ok(());
+        }
         let metadata = fs::metadata(path)?;
         if metadata.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         self.is_file = metadata.is_file();
         if self.is_file {
-            let (mut file, mut ends) = (File::open(path)?, Vec::new());
-            (&file).take(END).read_to_end(&mut ends)?;
-            let bom = utf8_bom_length(&ends);
+            let (handle, mut head) = (Handle::from_path(path)?, Vec::new());
+            handle.as_file().take(END).read_to_end(&mut head)?;
+            let stamp = self.stamp.insert(Stamp::of(&handle)?.with_ends(&handle)?);
+            let bom = utf8_bom_length(&head);
             // Some files, as under /proc, claim to be empty and are not.
-            if is_plain(&ends) && metadata.len() >= ends.len() as u64 {
-                self.plain = Some(Plain { path: path.clone(), bom, length: metadata.len() - bom });
+            if is_plain(&head) && stamp.length >= head.len() as u64 {
+                self.plain = Some(Plain { path: path.clone(), bom, length: stamp.length - bom });
             }
-            file.seek(SeekFrom::Start(metadata.len().saturating_sub(END)))?;
-            file.take(END).read_to_end(&mut ends)?;
-            self.fingerprint = Some((metadata.len(), crc32fast::hash(&ends)));
+            self.fingerprint = stamp.ends.map(|ends| (stamp.length, ends));
         }
         Ok(())
     }
@@ -121,6 +124,7 @@ impl Inspected {
 
     /// Opens all of it. Only a plain file can be opened twice.
     pub fn open(&mut self, mmap: bool) -> Result<Source, Error> {
+        self.check_unchanged()?;
         if let Some(plain) = &self.plain {
             return self.open_part(plain, 0..plain.length, mmap);
         }
@@ -136,23 +140,11 @@ impl Inspected {
         Source::plain(&self.name, plain, part, mmap).map_err(Error::reading(&self.name))
     }
 
-    /// Refuses a file that has shrunk, as its answers would look complete.
-    pub fn check_whole(&self) -> Result<(), Error> {
-        match self.length().zip(self.first_length) {
-            Some((now, before)) if now < before => Err(Error::reading(&self.name)(
-                io::Error::other("it was cut short while being read"),
-            )),
-            _ => Ok(()),
-        }
+    /// Refuses a file that is not what it was, as its answers would look right.
+    pub fn check_unchanged(&self) -> Result<(), Error> {
+        let checked = self.stamp.zip(self.handle()).map(|(stamp, handle)| stamp.check(&handle));
+        checked.unwrap_or(Ok(())).map_err(Error::reading(&self.name))
     }
-
-    fn length(&self) -> Option<u64> {
-        Some(self.handle()?.as_file().metadata().ok()?.len())
-    }
-}
-
-pub fn is_regular(handle: &Handle) -> bool {
-    handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
 /// Opening a named pipe waits for its writer, so it is left to the reading thread.

@@ -51,6 +51,8 @@ pub struct Job<'a> {
     pub(crate) settings: Settings,
     /// The file of answers to verify.
     pub(crate) answers: Option<Input>,
+    /// Where to leave the columns that were verified.
+    pub(crate) graded: Option<&'a mut Vec<Column>>,
     pub(super) monitor: Monitor<'a>,
 }
 
@@ -87,7 +89,7 @@ impl<'a> Job<'a> {
             resume: false,
             largest_chunk: None,
         };
-        Self { settings, answers: None, monitor: Monitor::new() }
+        Self { settings, answers: None, graded: None, monitor: Monitor::new() }
     }
 
     /// How to write answers. A filter takes no format.
@@ -189,8 +191,12 @@ impl<'a> Job<'a> {
         let crew = Arc::new(Crew::new(settings.crew)?);
         let all: Vec<&Inspected> = inputs.iter().chain(&answers).collect();
         let mut sink = Sink::open(target, &all, &settings.signature(&all), settings.resume)?;
+        sink.warning().into_iter().for_each(|warning| self.monitor.notify(warning));
         let result = Run::new(settings, crew, &mut self.monitor, &mut sink)
             .all(&mut inputs, answers.as_mut());
+        if let Some(graded) = self.graded {
+            *graded = self.monitor.graded;
+        }
         sink.close(result)
     }
 }

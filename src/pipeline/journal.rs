@@ -4,11 +4,14 @@
 //! the answers that it covers, so whenever the process dies some mark is true. `docs/output.md` has
 //! the format, which every later release must be able to read.
 
+use std::io::{self, BufRead};
+
+use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
 use super::summary::Tally;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Everything that decides a job's output, as far as it is known before reading.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +27,9 @@ pub struct Signature {
 pub struct Mark {
     /// The bytes of output before it.
     pub written: u64,
+    /// Their CRC-32. Format 1 has none.
+    #[serde(default)]
+    pub output_checksum: u32,
     pub finished: Vec<Finished>,
     /// The bytes of text used from the input after those.
     pub used: u64,
@@ -48,8 +54,8 @@ impl Signature {
         Self { ninefold_resume: VERSION, options, inputs }
     }
 
-    /// The last mark in `journal` that an output of `length` bytes reaches, or why it is not ours.
-    pub fn resume(&self, journal: &[u8], length: u64) -> Result<Mark, String> {
+    /// The last mark in `journal` up to which `output` is sound, or why it is not ours.
+    pub fn resume(&self, journal: &[u8], output: impl BufRead) -> Result<Mark, String> {
         #[derive(Deserialize)]
         struct Versioned {
             ninefold_resume: u32,
@@ -68,9 +74,46 @@ impl Signature {
             return Err(OTHER_INPUT.into());
         }
         // A line that does not parse is one that the process died in.
-        let mut marks = lines.rev().filter_map(|line| serde_json::from_slice::<Mark>(line).ok());
-        Ok(marks.find(|mark| mark.written <= length).unwrap_or_default())
+        let marks = lines.filter_map(|line| serde_json::from_slice::<Mark>(line).ok());
+        last_sound_mark(marks, theirs.ninefold_resume, output).map_err(|cause| cause.to_string())
     }
+}
+
+/// A power cut or a lost node can leave a file with its full length, and zeros where its data never
+/// reached the disk. With no checksums to go by, format 1 is trusted up to its first zero.
+fn last_sound_mark(
+    marks: impl Iterator<Item = Mark>,
+    version: u32,
+    mut output: impl BufRead,
+) -> io::Result<Mark> {
+    let (mut sound, mut checksum) = (Mark::default(), Hasher::new());
+    for mark in marks {
+        let Some(mut left) = mark.written.checked_sub(sound.written) else { break };
+        while left > 0 {
+            let buffered = output.fill_buf()?;
+            let bytes = &buffered[..left.min(buffered.len() as u64) as usize];
+            if bytes.is_empty() || version == 1 && bytes.contains(&0) {
+                return Ok(sound);
+            }
+            checksum.update(bytes);
+            let length = bytes.len();
+            output.consume(length);
+            left -= length as u64;
+        }
+        let output_checksum = checksum.clone().finalize();
+        if version > 1 && output_checksum != mark.output_checksum {
+            break;
+        }
+        sound = Mark { output_checksum, ..mark };
+    }
+    Ok(sound)
+}
+
+/// The CRC-32 of the bytes behind `checksum`, followed by those behind `more`.
+pub fn extended(checksum: u32, more: &Hasher) -> u32 {
+    let mut joined = Hasher::new_with_initial(checksum);
+    joined.combine(more);
+    joined.finalize()
 }
 
 pub const OTHER_INPUT: &str = "it was made from other input";

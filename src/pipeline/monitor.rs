@@ -35,6 +35,8 @@ pub struct Monitor<'a> {
     pub on_progress: Box<dyn FnMut(&Progress) + 'a>,
     pub on_notice: Box<dyn FnMut(&Notice) + 'a>,
     pub progress: Progress,
+    /// The columns that `verify` has graded.
+    pub graded: Vec<crate::Column>,
 }
 
 impl Monitor<'_> {
@@ -44,6 +46,7 @@ impl Monitor<'_> {
             on_progress: Box::new(|_| {}),
             on_notice: Box::new(|_| {}),
             progress: Progress::default(),
+            graded: Vec::new(),
         }
     }
 

@@ -1,19 +1,26 @@
 //! An output file in the making: `FILE.partial`, renamed to `FILE` after the last answer.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use same_file::Handle;
+
 use super::journal::{self, Mark, Signature};
+use super::permissions::{inherit, options_replacing};
 use crate::Error;
 use crate::error::{printable, shown};
 
 const MOST_LINKS: usize = 40;
 const MARK_EVERY: Duration = Duration::from_secs(1);
 
-/// The files that making `output` involves: itself, the partial file and its journal.
-pub fn paths(output: &Path) -> [PathBuf; 3] {
+/// An output is forced to disk if it came more slowly than this many bytes a second, and took over
+/// a second. That then costs a few percent; at full speed it would take longer than the solving.
+const SYNC_BELOW: f64 = 5e6;
+
+/// The files that making `output` involves: itself, the partial file, its journal and the next one.
+pub fn paths(output: &Path) -> [PathBuf; 4] {
     // Renaming must replace the file that a link points to, and not the link.
     let targets = std::iter::successors(Some(output.to_owned()), |link| {
         Some(link.parent()?.join(link.read_link().ok()?))
@@ -23,12 +30,13 @@ pub fn paths(output: &Path) -> [PathBuf; 3] {
         output.clone(),
         output.with_added_extension("partial"),
         output.with_added_extension("partial.resume"),
+        output.with_added_extension("partial.resume.new"),
     ]
 }
 
 /// Where the answers for `output` lie until they are complete.
 pub fn partial_file(output: &Path) -> PathBuf {
-    let [_, partial, _] = paths(output);
+    let [_, partial, ..] = paths(output);
     partial
 }
 
@@ -36,12 +44,14 @@ pub struct Partial {
     output: PathBuf,
     path: PathBuf,
     journal_path: PathBuf,
+    next_journal_path: PathBuf,
     file: File,
     /// Opened at the first write. Until then a resumed job may still be refused, so nothing is touched.
     journal: Option<File>,
     /// What the journal will start with.
     preface: Vec<u8>,
     start: u64,
+    opened: Instant,
     marked: Instant,
 }
 
@@ -53,8 +63,9 @@ impl Partial {
         {
             return Err(Error::writing(output)(io::ErrorKind::IsADirectory.into()));
         }
-        let [output, path, journal_path] = paths(output);
-        let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path);
+        let [output, path, journal_path, next_journal_path] = paths(output);
+        let earlier = fs::metadata(&output).ok();
+        let file = options_replacing(earlier.as_ref()).create(true).truncate(false).open(&path);
         let file = file.map_err(Error::writing(&path))?;
         // Where the file system has no locks, go on without.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -66,10 +77,12 @@ impl Partial {
             output,
             path,
             journal_path,
+            next_journal_path,
             file,
             journal: None,
             preface,
             start: 0,
+            opened: Instant::now(),
             marked: Instant::now(),
         };
         if length == 0 {
@@ -85,7 +98,8 @@ impl Partial {
         let journal = journal.map_err(|cause| {
             partial.refusal(&format!("cannot read {}: {cause}", partial.journal_path.display()))
         })?;
-        let mark = signature.resume(&journal, length).map_err(|cause| partial.refusal(&cause))?;
+        let answers = BufReader::with_capacity(1 << 18, &partial.file);
+        let mark = signature.resume(&journal, answers).map_err(|cause| partial.refusal(&cause))?;
         partial.preface.extend(journal::line(&mark));
         partial.start = mark.written;
         Ok((partial, mark))
@@ -99,26 +113,47 @@ impl Partial {
         ))
     }
 
+    pub fn warning(&self) -> Option<String> {
+        let is_read_only = fs::metadata(&self.output).ok()?.permissions().readonly();
+        is_read_only.then(|| format!("{} is read-only, and will be replaced", shown(&self.output)))
+    }
+
     /// Drops whatever lies beyond the mark that the job goes on from.
     fn begin(&mut self) -> Result<(), Error> {
         if self.journal.is_none() {
+            self.journal = Some(self.new_journal().map_err(Error::writing(&self.journal_path))?);
             let mut prepare = || {
-                if let Ok(earlier) = fs::metadata(&self.output)
-                    && !earlier.permissions().readonly()
-                {
-                    // Answers that replace a private file stay private. Not all file systems can say so.
-                    _ = self.file.set_permissions(earlier.permissions());
+                #[cfg(unix)]
+                if self.output.exists() {
+                    // One left by an earlier run may be more open than the file that it replaces.
+                    _ = self
+                        .file
+                        .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
                 }
                 self.file.set_len(self.start)?;
                 self.file.seek(SeekFrom::Start(self.start))
             };
             prepare().map_err(Error::writing(&self.path))?;
-            _ = fs::remove_file(&self.journal_path);
-            let journal = File::create_new(&self.journal_path)
-                .and_then(|mut file| file.write_all(&self.preface).map(|()| file));
-            self.journal = Some(journal.map_err(Error::writing(&self.journal_path))?);
         }
         Ok(())
+    }
+
+    /// Takes the earlier journal's place in one step, so that there is never a moment with none.
+    fn new_journal(&self) -> io::Result<File> {
+        _ = fs::remove_file(&self.next_journal_path);
+        let mut journal = File::create_new(&self.next_journal_path)?;
+        journal.write_all(&self.preface)?;
+        if self.start > 0 {
+            journal.sync_data()?;
+        }
+        fs::rename(&self.next_journal_path, &self.journal_path)?;
+        Ok(journal)
+    }
+
+    /// Whether the partial file's name still leads to the file that is being written.
+    fn is_in_place(&self) -> bool {
+        let ours = self.file.try_clone().and_then(Handle::from_file).ok();
+        ours.is_some() && ours == Handle::from_path(&self.path).ok()
     }
 
     pub fn write(&mut self, answers: &[u8]) -> Result<(), Error> {
@@ -141,8 +176,20 @@ impl Partial {
 
     pub fn finish(mut self) -> Result<(), Error> {
         self.begin()?;
-        _ = fs::metadata(&self.output)
-            .and_then(|earlier| self.file.set_permissions(earlier.permissions()));
+        let length = self.file.stream_position().map_err(Error::writing(&self.path))?;
+        if self.opened.elapsed().as_secs_f64()
+            > ((length - self.start) as f64 / SYNC_BELOW).max(1.0)
+        {
+            self.file.sync_data().map_err(Error::writing(&self.path))?;
+        }
+        if !self.is_in_place() || self.file.metadata().is_ok_and(|now| now.len() != length) {
+            let cause =
+                io::Error::other("another program replaced, changed or removed it during the run");
+            return Err(Error::writing(&self.path)(cause));
+        }
+        if let Ok(earlier) = fs::metadata(&self.output) {
+            inherit(&self.file, &earlier);
+        }
         fs::rename(&self.path, &self.output).map_err(Error::writing(&self.output))?;
         fs::remove_file(&self.journal_path).map_err(Error::writing(&self.journal_path))
     }
@@ -150,6 +197,9 @@ impl Partial {
     /// Leaves whole answers only, up to `mark`, or no files if there are none. Failures are passed
     /// over: the error that brought us here is the one to report, and an earlier mark still holds.
     pub fn abandon(mut self, mark: &Mark) {
+        if !self.is_in_place() {
+            return;
+        }
         if self.journal.is_some() {
             _ = self.file.set_len(mark.written);
             _ = self.note(mark);

@@ -42,6 +42,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn print(&mut self, batch: &Records, findings: &[Finding]) {
+        self.done.crowded = self.done.crowded.or(batch.crowded.map(|record| record.line));
         // The main job's usual batch: every record is a puzzle, and solved.
         if matches!((self.plan.task, self.plan.style.format), (Task::Solve { .. }, Format::Line))
             && batch.records.len() == findings.len()

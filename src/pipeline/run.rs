@@ -3,13 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crc32fast::Hasher;
-
 use super::answers::Answers;
 use super::feed::Feed;
 use super::input::Inspected;
 use super::job::Settings;
-use super::journal::Finished;
+use super::journal::{Finished, extended};
 use super::monitor::{MOST_NOTICES, Monitor};
 use super::replay::{Replay, Replayed};
 use super::sink::Sink;
@@ -58,11 +56,18 @@ impl<'a, 'm, 's> Run<'a, 'm, 's> {
         let (settings, mut replay) = (self.settings, Replay::new(&self.sink.mark));
         self.total_bytes = inputs.iter().map(|input| Some(input.plain.as_ref()?.length)).sum();
         self.measure_progress();
-        if let Some(input) = answers {
+        let mut answers = answers;
+        if let Some(input) = &mut answers {
             let idle = &mut || self.monitor.tick();
             let answers =
                 Answers::open(input, settings.solution_column.as_ref(), settings.mmap, idle)?;
+            let layout = answers.layout().clone();
             replay.answers(self.answers.insert(answers), idle)?;
+            if let Shape::Fields { puzzle, .. } = layout.shape
+                && (layout.header.is_some() || layout.rival.is_some())
+            {
+                self.note_graded_column(&input.name, &layout, puzzle);
+            }
         }
 
         let count = inputs.len();
@@ -99,6 +104,7 @@ impl<'a, 'm, 's> Run<'a, 'm, 's> {
         self.answers
             .take()
             .map_or(Ok(()), |answers| answers.finish(&mut || self.monitor.tick()))?;
+        answers.map_or(Ok(()), |input| input.check_unchanged())?;
         self.measure_progress();
         self.monitor.progress.fraction = self.total_bytes.map(|_| 1.0);
         self.monitor.tick()
@@ -111,8 +117,9 @@ impl<'a, 'm, 's> Run<'a, 'm, 's> {
         let idle = &mut || self.monitor.tick();
         let mut source = input.open(settings.mmap)?;
         let solution_column = settings.solution_column.as_ref().filter(|_| self.answers.is_none());
-        let layout =
-            source.layout(Role::Puzzles, [settings.column.as_ref(), solution_column], idle)?;
+        let needs_solutions = matches!(settings.task, Task::Verify) && self.answers.is_none();
+        let role = if needs_solutions { Role::Graded } else { Role::Puzzles };
+        let layout = source.layout(role, [settings.column.as_ref(), solution_column], idle)?;
 
         let refuse = |cause| Err(Error::Usage(format!("{}: {cause}", printable(&input.name))));
         if layout.shape == Shape::Grids && settings.style.format == Format::Append {
@@ -123,7 +130,6 @@ impl<'a, 'm, 's> Run<'a, 'm, 's> {
         if layout.shape == Shape::Grids && settings.shard.is_some() {
             return refuse("a shard needs one puzzle a line, and this has grids of nine rows");
         }
-        let needs_solutions = matches!(settings.task, Task::Verify) && self.answers.is_none();
         if needs_solutions
             && layout.has_puzzles()
             && !matches!(layout.shape, Shape::Fields { solution: Some(_), .. })
@@ -139,7 +145,25 @@ impl<'a, 'm, 's> Run<'a, 'm, 's> {
             source = input.open_part(plain, part.clone(), settings.mmap)?;
             self.total_bytes = Some(part.end - part.start);
         }
+        if let (true, Shape::Fields { solution: Some(column), .. }) =
+            (needs_solutions, layout.shape)
+        {
+            self.note_graded_column(&input.name, &layout, column);
+        }
         Ok((source, layout, part))
+    }
+
+    fn note_graded_column(&mut self, name: &str, layout: &Layout, column: usize) {
+        let graded = layout.column(column);
+        if let Some(rival) = layout.rival.filter(|_| self.settings.solution_column.is_none()) {
+            self.monitor.notify(printable(&format!(
+                "{name}: grading column {graded}, but column {} also holds full grids; --solution-column chooses",
+                layout.column(rival)
+            )));
+        }
+        if !self.monitor.graded.contains(&graded) {
+            self.monitor.graded.push(graded);
+        }
     }
 
     /// Answers all that is left of one input.
@@ -175,8 +199,9 @@ impl<'a, 'm, 's> Run<'a, 'm, 's> {
             }
             Some(Stop::End) => self.look_past_end_line(&mut feed)?,
             // An interrupt may be why a stream has ended.
-            None => feed.input.check_whole().and_then(|()| self.monitor.tick())?,
+            None => self.monitor.tick()?,
         }
+        feed.input.check_unchanged()?;
         let mark = &mut self.sink.mark;
         mark.finished.push(Finished { used: mark.used, at_end_line: stop.is_some() });
         (mark.used, mark.lines) = (0, 0);
@@ -200,15 +225,27 @@ impl<'a, 'm, 's> Run<'a, 'm, 's> {
     fn write(&mut self, feed: &mut Feed<'_>, done: Done) -> Result<Option<Stop>, Error> {
         // A mapped file that is cut short reads as zeros to the end of its last page.
         if done.tally.invalid > 0 {
-            feed.input.check_whole()?;
+            feed.input.check_unchanged()?;
         }
-        self.sink.write(&done.output)?;
+        self.sink.write(&done.output, &done.output_checksum)?;
         self.buffers.outputs.put(done.output);
         self.sink.mark.copies = done.copies_ahead;
         if done.is_continued {
             return self.sink.commit().map(|()| None);
         }
 
+        // Whoever names the column knows of the others, and an answer may well have blanks.
+        if let Some(line) = done.crowded
+            && self.settings.column.is_none()
+            && !matches!(self.settings.task, Task::Verify)
+            && !std::mem::replace(&mut feed.has_warned_of_crowding, true)
+        {
+            let line = self.lines_read(feed)? + u64::from(line) + 1;
+            self.monitor.notify(format!(
+                "{}:{line}:1: this record holds several unsolved grids, and only one is answered; --column chooses",
+                printable(&feed.input.name)
+            ));
+        }
         let mut remarked = [self.sink.mark.tally.invalid, self.sink.mark.tally.clashing];
         for remark in done.remarks {
             let remarked = &mut remarked[usize::from(remark.is_clash)];
@@ -226,9 +263,7 @@ impl<'a, 'm, 's> Run<'a, 'm, 's> {
 
         let mark = &mut self.sink.mark;
         for (checksum, more) in mark.checksums.iter_mut().zip(&done.checksums) {
-            let mut joined = Hasher::new_with_initial(*checksum);
-            joined.combine(more);
-            *checksum = joined.finalize();
+            *checksum = extended(*checksum, more);
         }
         mark.used += done.used as u64;
         mark.lines += u64::from(done.lines);

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::input::{Inspected, is_regular};
-use super::journal::{Mark, OTHER_INPUT, Signature};
+use super::input::Inspected;
+use super::journal::{Mark, OTHER_INPUT, Signature, extended};
 use super::partial::{self, Partial};
+use super::stamp::is_regular;
 use super::summary::Summary;
 use crate::Error;
 use crate::error::{printable, shown};
@@ -96,7 +97,16 @@ impl<'a> Sink<'a> {
         }
     }
 
-    pub fn write(&mut self, answers: &[u8]) -> Result<(), Error> {
+    /// What the user should hear before the job starts.
+    pub fn warning(&self) -> Option<String> {
+        match &self.outlet {
+            Outlet::Partial(partial) => partial.warning(),
+            Outlet::Direct { .. } => None,
+        }
+    }
+
+    pub fn write(&mut self, answers: &[u8], checksum: &crc32fast::Hasher) -> Result<(), Error> {
+        self.mark.output_checksum = extended(self.mark.output_checksum, checksum);
         match &mut self.outlet {
             Outlet::Direct { name, writer } => writer.write_all(answers).map_err(failed(name))?,
             Outlet::Partial(partial) => partial.write(answers)?,

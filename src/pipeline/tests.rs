@@ -249,6 +249,89 @@ fn a_program_that_writes_one_puzzle_gets_its_answer() {
 }
 
 #[test]
+fn a_reader_that_panics_is_an_error_and_not_the_end() {
+    struct Panics;
+    impl Read for Panics {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("as the test intends")
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (input, output) =
+        (Input::reader("", MINIMAL.as_bytes().chain(Panics)), folder.path().join("out"));
+    assert!(matches!(Job::solve().run_to_file([input], &output), Err(Error::Read { .. })));
+    assert!(!output.exists());
+}
+
+#[test]
+fn an_input_that_changes_after_the_start_is_an_error() {
+    let other = MINIMAL.replacen(&MINIMAL[82_000..82_081], &MINIMAL[..81], 1);
+    type Change<'a> = &'a dyn Fn(&Path);
+    let rewrite: Change = &|path| {
+        let mut file = fs::File::options().write(true).open(path).unwrap();
+        file.write_all(other.as_bytes()).unwrap();
+    };
+    let replace: Change = &|path| {
+        fs::write(path.with_extension("new"), other.repeat(2)).unwrap();
+        fs::rename(path.with_extension("new"), path).unwrap();
+    };
+    let extend: Change = &|path| {
+        fs::File::options().append(true).open(path).unwrap().write_all(b"more\n").unwrap();
+    };
+    // The file is read twice, so it changes both during its turn and before it.
+    for (change, cause) in [(rewrite, "was changed"), (replace, "was replaced"), (extend, "")] {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut change) = (saved(&folder, MINIMAL), Some(change));
+        fs::File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_modified(std::time::UNIX_EPOCH)
+            .unwrap();
+        let job = Job::solve().on_progress(|_| change.take().into_iter().for_each(|it| it(&path)));
+        match job.run([Input::file(&path), Input::file(&path)], io::sink()) {
+            Ok(summary) => assert_eq!((summary.puzzles(), cause), (4000, "")),
+            Err(error) => {
+                assert!(!cause.is_empty() && error.to_string().contains(cause), "{error}")
+            }
+        }
+    }
+}
+
+#[test]
+fn a_partial_file_that_is_replaced_is_not_published() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, other) = (folder.path().join("out"), saved(&folder, "another run's answers"));
+    let job = Job::solve().on_progress(|_| _ = fs::rename(&other, partial_file(&output)));
+    let error = job.run_to_file([Input::reader("", MINIMAL.as_bytes())], &output).unwrap_err();
+    assert!(error.to_string().contains("replaced") && !output.exists(), "{error}");
+}
+
+#[test]
+fn zeros_in_a_partial_file_are_answered_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, input) = (folder.path().join("out"), || Input::reader("", MINIMAL.as_bytes()));
+    cancel_after(Job::solve(), 500, [input()], &output);
+    let mut damaged = fs::read(partial_file(&output)).unwrap();
+    damaged[4096..8192].fill(0);
+    fs::write(partial_file(&output), damaged).unwrap();
+    Job::solve().resume(true).run_to_file([input()], &output).unwrap();
+    assert!(fs::read_to_string(output).unwrap() == run(Job::solve(), input()).unwrap().0);
+}
+
+#[test]
+fn the_earlier_journal_outlives_a_failure_to_make_the_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, input) = (folder.path().join("out"), || Input::reader("", MINIMAL.as_bytes()));
+    cancel_after(Job::solve(), 500, [input()], &output);
+    let journal = || fs::read(folder.path().join("out.partial.resume")).unwrap();
+    let before = journal();
+    fs::create_dir(folder.path().join("out.partial.resume.new")).unwrap();
+    assert!(Job::solve().resume(true).run_to_file([input()], &output).is_err());
+    assert_eq!(journal(), before);
+}
+
+#[test]
 fn work_goes_on_behind_a_slow_piece() {
     let mut ordered =
         ordered::Ordered::<Vec<crate::Grid>>::new(crate::testing::crew(2).into(), 1, 1);

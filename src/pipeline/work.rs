@@ -64,6 +64,9 @@ pub struct Done {
     pub output: Vec<u8>,
     pub tally: Tally,
     pub remarks: Vec<Remark>,
+    /// The line of the first record with several unsolved grids.
+    pub crowded: Option<u32>,
+    pub output_checksum: Hasher,
     /// The bytes and lines read.
     pub used: usize,
     pub lines: u32,
@@ -129,6 +132,7 @@ impl Chunk {
 
         let mut done = printer.finish(reader.position);
         if plan.checksum {
+            done.output_checksum.update(&done.output);
             done.checksums[0].update(&self.text[..reader.position]);
             self.attempts
                 .iter()

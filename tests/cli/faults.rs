@@ -15,22 +15,28 @@ fn spawn(desk: &Desk, arguments: &str) -> Child {
         .unwrap()
 }
 
+fn kill(id: u32, name: &str) {
+    Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).assert().success();
+}
+
 fn signal(child: Child, name: &str) -> Ran {
-    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).assert().success();
+    kill(child.id(), name);
     finish(child)
 }
 
 /// Waits with standard input still open, so that the child must end by itself.
 fn finish(mut child: Child) -> Ran {
-    let _stdin = child.stdin.take();
-    child.wait_with_output().unwrap().into()
+    let (_stdin, id) = (child.stdin.take(), child.id());
+    let (sender, output) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
+    let output = output.recv_timeout(PATIENCE).inspect_err(|_| kill(id, "KILL"));
+    output.expect("the command hung").into()
 }
 
-/// The limit is only there to end a test that hangs.
 fn wait_until(mut is_so: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_so() {
-        assert!(start.elapsed() < Duration::from_secs(120));
+        assert!(start.elapsed() < PATIENCE);
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -43,6 +49,7 @@ fn shell(desk: &Desk, script: &str) -> Ran {
     Command::new("bash")
         .args(["-c", script, env!("CARGO_BIN_EXE_ninefold")])
         .current_dir(&desk.0)
+        .timeout(PATIENCE)
         .output()
         .unwrap()
         .into()
@@ -172,20 +179,66 @@ fn generate_resumes_too() {
     assert!(desk.read("out") == MINIMAL);
 }
 
-/// The fixture is a real partial output and journal, which every release must be able to finish.
+/// The fixtures are real partial outputs and journals, which every release must be able to finish.
 #[test]
-fn a_partial_output_of_format_1_resumes() {
-    let (desk, job) = (Desk::new(), "solve in -o out --resume");
-    fs::copy("tests/fixtures/resume-v1/journal", desk.path("out.partial.resume")).unwrap();
-    // Marked, to show that these answers are kept and not made again.
-    let earlier =
-        fs::read_to_string("tests/fixtures/resume-v1/answers").unwrap().replacen('\n', "!", 1);
-    desk.save("out.partial", &earlier)
-        .save("in", &MINIMAL.replacen('.', "0", 1))
-        .run(job, "")
-        .fails("other input");
-    desk.save("in", MINIMAL).run(job, "").gives(0, "");
-    assert!(desk.read("out") == desk.run("solve in", "").out.replacen('\n', "!", 1));
+fn a_partial_output_of_every_format_resumes() {
+    for (version, zeroed) in [(1, false), (1, true), (2, false), (2, true)] {
+        let (desk, job) = (Desk::new(), "solve in -o out --resume --stats");
+        let stored = |name| fs::read_to_string(format!("tests/fixtures/resume-v{version}/{name}"));
+        let answers = stored("answers").unwrap();
+        let left = if zeroed { 2000 } else { 2000 - answers.lines().count() };
+        desk.save("out.partial", &answers.replacen('\n', "\0", zeroed.into()))
+            .save("out.partial.resume", &stored("journal").unwrap())
+            .save("in", &MINIMAL.replacen('.', "0", 1))
+            .run(job, "")
+            .fails("other input");
+        let ran = desk.save("in", MINIMAL).run(job, "").gives(0, "");
+        ran.says(&format!("{},{:03} puzzles in", left / 1000, left % 1000));
+        assert!(desk.read("out") == desk.run("solve in", "").out);
+    }
+}
+
+#[test]
+fn replacing_a_file_never_widens_its_permissions() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    let desk = Desk::new();
+    let mode = |name| fs::metadata(desk.path(name)).unwrap().mode() & 0o7777;
+    let set_mode = |mode| fs::set_permissions(desk.path("out"), PermissionsExt::from_mode(mode));
+    desk.save("out", "old");
+    set_mode(0o400).unwrap();
+    let mut child = spawn(&desk, "solve -o out");
+    child.stdin.as_mut().unwrap().write_all(MINIMAL.as_bytes()).unwrap();
+    wait_until(|| size(&desk, "out.partial") > 0);
+    assert_eq!(mode("out.partial") & 0o77, 0);
+    drop(child.stdin.take());
+    finish(child).gives(0, "").says("out is read-only");
+    assert_eq!(mode("out"), 0o400);
+
+    // Only root can give a file away.
+    let is_anothers = chown(desk.path("out"), Some(12345), None).is_ok();
+    set_mode(0o4750).unwrap();
+    desk.run("solve -o out", "$P").gives(0, "");
+    assert_eq!(mode("out"), if is_anothers { 0o750 } else { 0o4750 });
+}
+
+#[test]
+fn ctrl_c_at_a_terminal_stops_a_shells_loop() {
+    const TERMINAL: &str = "
+import os, pty, signal, sys
+child, terminal = pty.fork()
+if child == 0:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.execvp('bash', ['bash', '-c', *sys.argv[1:]])
+while b'solutions' not in os.read(terminal, 4096):
+    pass
+os.write(terminal, b'\\x03')
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+";
+    let desk = Desk::new();
+    let script = "for file in in missing; do $0 count --limit none --progress always $file 2> >(trap '' INT; cat); done";
+    let mut python = Command::new("python3");
+    python.args(["-c", TERMINAL, script, env!("CARGO_BIN_EXE_ninefold")]).timeout(PATIENCE);
+    python.current_dir(&desk.save("in", "$E\n").0).assert().stdout("-2\n");
 }
 
 #[test]

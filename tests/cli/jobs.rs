@@ -33,6 +33,21 @@ fn verify_names_the_first_broken_rule() {
 }
 
 #[test]
+fn verify_grades_the_prediction_and_says_so() {
+    for name in ["prediction", "Pred", "response", "output"] {
+        let text = format!("question,answer,{name}\n$P,$S,$P\n");
+        run("verify", &text)
+            .gives(1, "wrong: r1c2 is blank\n")
+            .says(&format!("0 of 1 (0.00%), in column \"{name}\""))
+            .says("column \"answer\" also holds full grids");
+        Desk::new().save("p", "$P").run("verify p --answers -", &text).says("0 of 1");
+        let chosen = run("verify --solution-column answer", &text).gives(0, "ok\n");
+        assert!(!chosen.err.contains("also holds"));
+    }
+    run("verify", "$P,$S,$S\n").says("in column 2").says("column 3 also holds");
+}
+
+#[test]
 fn verify_reads_answers_in_each_format_that_solve_writes() {
     let desk = Desk::new();
     desk.save("p", "id,puzzle\n1,$C\n2,$P\n3,$A\n").save("bare", "$C\n$P\n$A\n");

@@ -18,17 +18,28 @@ fn fixtures() -> Vec<(String, String)> {
     fixtures
 }
 
-fn packed(bytes: &[u8], format: niffler::Format) -> Vec<u8> {
-    let mut archive = Vec::new();
-    niffler::get_writer(Box::new(&mut archive), format, niffler::Level::One)
-        .unwrap()
-        .write_all(bytes)
-        .unwrap();
-    archive
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut archive = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    archive.write_all(bytes).unwrap();
+    archive.finish().unwrap()
 }
 
-const ARCHIVES: [niffler::Format; 3] =
-    [niffler::Format::Gzip, niffler::Format::Zstd, niffler::Format::Lzma];
+/// As `pzstd --long=31` writes it: after a skippable frame, and with the largest window.
+fn demanding_zstd(bytes: &[u8]) -> Vec<u8> {
+    let mut archive = zstd::Encoder::new(b"\x50\x2a\x4d\x18\x01\0\0\0!".to_vec(), 1).unwrap();
+    archive.window_log(31).unwrap();
+    archive.write_all(bytes).unwrap();
+    archive.finish().unwrap()
+}
+
+type Pack = fn(&[u8]) -> Vec<u8>;
+
+const ARCHIVES: [Pack; 4] = [
+    gzip,
+    demanding_zstd,
+    |bytes| zstd::encode_all(bytes, 1).unwrap(),
+    |bytes| liblzma::encode_all(bytes, 1).unwrap(),
+];
 
 #[test]
 fn every_shape_gives_the_same_answers_however_it_is_saved() {
@@ -40,12 +51,12 @@ fn every_shape_gives_the_same_answers_however_it_is_saved() {
             text.replace('\n', "\r\n").into_bytes(),
             text.replace('\n', "\r").into_bytes(),
             text.trim_end_matches('\n').into(),
-            format!("Exported on 2026-01-15\n\n{text}\n\n").into_bytes(),
+            format!("BZ's export of 2026-01-15\n\n{text}\n\n").into_bytes(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             marked.into_bytes(),
         ];
-        saved.extend(ARCHIVES.map(|format| packed(text.as_bytes(), format)));
+        saved.extend(ARCHIVES.map(|pack| pack(text.as_bytes())));
         for (way, bytes) in saved.into_iter().enumerate() {
             fs::write(desk.path("f"), bytes).unwrap();
             let ran = desk.run("solve --unique f", "");
@@ -66,8 +77,8 @@ fn shuffling_keeps_every_shape_readable() {
 #[test]
 fn joined_archives_are_read_whole_and_truncated_ones_refused() {
     let desk = Desk::new();
-    for format in ARCHIVES {
-        let archive = packed(MINIMAL.as_bytes(), format);
+    for pack in ARCHIVES {
+        let archive = pack(MINIMAL.as_bytes());
         fs::write(desk.path("twice"), archive.repeat(2)).unwrap();
         desk.run("count twice", "").gives(0, &"1\n".repeat(4000));
         fs::write(desk.path("cut"), &archive[..archive.len() - 3]).unwrap();
@@ -85,6 +96,15 @@ fn a_column_can_be_named_or_numbered() {
             .says("no column 2");
     }
     run("count --column c", "a,b\n$P,$A\n").gives(2, "").fails("no header names a column \"c\"");
+}
+
+#[test]
+fn a_record_with_several_unsolved_grids_gets_one_warning() {
+    for text in ["$P $A\n$P $A\n", "id,puzzle\n1,$P\n2,$P,$S,$A\n"] {
+        let ran = run("count", text).gives(0, "1\n1\n").says("several unsolved grids");
+        assert_eq!(ran.err.lines().count(), 1);
+    }
+    assert_eq!(run("count --column 1", "$P,$A\n").err + &run("count", "$P,$S,$S\n").err, "");
 }
 
 #[test]
@@ -108,7 +128,7 @@ fn a_line_over_a_mebibyte_is_an_error_after_the_answers_before_it() {
 fn input_that_cannot_be_sharded_is_refused() {
     let desk = Desk::new();
     desk.save("grid", &"000000000\n".repeat(9)).save("ended", "$P\nend\n$P\n$P\n");
-    fs::write(desk.path("gz"), packed(b"", niffler::Format::Gzip)).unwrap();
+    fs::write(desk.path("gz"), gzip(b"")).unwrap();
     for (input, cause) in [
         ("-", "plain file"),
         ("gz", "plain file"),
