@@ -5,7 +5,9 @@ use super::*;
 #[test]
 fn a_new_record_compares_with_those_stored() {
     let desk = Desk::new();
-    let table = desk.run("bench --quick --pin -j 3 --label new --json new.json", "");
+    // macOS does not let threads be pinned.
+    let pin = if cfg!(target_os = "macos") { "" } else { "--pin" };
+    let table = desk.run(&format!("bench --quick {pin} -j 3 --label new --json new.json"), "");
     assert!(
         ["Score", "File to file", "efficiency", "portable", "mrv"]
             .iter()

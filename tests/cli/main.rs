@@ -14,6 +14,8 @@ use std::path::PathBuf;
 
 use assert_cmd::Command;
 
+/// Only there to end a test that hangs.
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(180);
 const MINIMAL: &str = include_str!("../../data/minimal.txt");
 /// Arto Inkala's puzzle of 2012, and its solution.
 const PUZZLE: &str =
@@ -73,7 +75,12 @@ impl Desk {
     }
 
     fn run(&self, arguments: &str, stdin: &str) -> Ran {
-        Command::from_std(self.command(arguments)).write_stdin(fill(stdin)).output().unwrap().into()
+        Command::from_std(self.command(arguments))
+            .timeout(PATIENCE)
+            .write_stdin(fill(stdin))
+            .output()
+            .unwrap()
+            .into()
     }
 }
 
