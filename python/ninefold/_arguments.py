@@ -1,6 +1,7 @@
 """Checks of the numbers that several functions take."""
 
 import operator
+import secrets
 
 _LARGEST = 2**64 - 1
 
@@ -19,3 +20,8 @@ def thread_count(threads: int | None) -> int:
 
 def count_limit(limit: int | None) -> int:
     return _LARGEST if limit is None else at_least(1, "limit", limit)
+
+
+def seed_or_new(seed: int | None) -> int:
+    """A new seed comes from the system, since a forked process shares any generator of ours."""
+    return secrets.randbits(64) if seed is None else at_least(0, "seed", seed)

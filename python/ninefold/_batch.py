@@ -1,6 +1,7 @@
 """Turns what users hold into rows of 81 digits, and results back into the same kind of thing."""
 
 import sys
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,9 +61,9 @@ class Integers:
         return rows.reshape(shape).astype(self.original.dtype, copy=False)
 
 
-def read(grids: Any, noun: str | None) -> Strings | Integers:
-    """A malformed grid raises an error that calls it `noun`. With no noun it becomes all blanks."""
-    if isinstance(grids, str) or grids is None and noun is None:
+def read(grids: Any, noun: str) -> Strings | Integers:
+    """A malformed grid raises an error that calls it `noun`."""
+    if isinstance(grids, str):
         texts = [grids]
     elif hasattr(grids, "__array__"):
         array = np.asarray(grids)
@@ -74,6 +75,35 @@ def read(grids: Any, noun: str | None) -> Strings | Integers:
         if texts and isinstance(texts[0], list | tuple | np.ndarray | int):
             return _integers(np.asarray(texts), noun)
     return Strings(_native.from_strings(texts, noun), texts, grids)
+
+
+def read_answers(answers: Any, count: int) -> Rows:
+    """An answer that is missing or garbled becomes all blanks. There should be `count` of them."""
+    if answers is None or isinstance(answers, str | bytes | int | float):
+        answers = [answers]
+    elif hasattr(answers, "__array__"):
+        answers = np.asarray(answers)
+        if answers.dtype.kind in "iu" and (answers.ndim > 1 or answers.size == 81 != count):
+            return _integers(answers, None).rows
+    items = answers.tolist() if isinstance(answers, np.ndarray) else list(answers)
+    if count == 1 and len(items) in (9, 81):
+        items = [items]
+    texts = [item if isinstance(item, str) else _as_text(item) for item in items]
+    rows = _native.from_strings(texts, None)
+    if texts and not rows.any():
+        try:
+            _native.from_strings([next(filter(None, texts), "")], "the first")
+        except ValueError as cause:
+            warnings.warn(f"no answer could be read; {cause}", stacklevel=3)
+    return rows
+
+
+def _as_text(item: Any) -> str:
+    if isinstance(item, bytes):
+        return item.decode(errors="replace")
+    if isinstance(item, list | tuple | np.ndarray):
+        return "".join(map(_as_text, item))
+    return "" if item is None else str(item)
 
 
 def _integers(array: NDArray[Any], noun: str | None) -> Integers:

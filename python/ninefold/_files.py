@@ -2,10 +2,11 @@
 
 import logging
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from tqdm.auto import tqdm
 
@@ -119,7 +120,12 @@ def reporting(progress: bool | OnProgress) -> Iterator[OnProgress]:
     if callable(progress):
         yield progress
         return
-    with tqdm(disable=not progress, unit=" puzzles", unit_scale=True) as bar:
+    if not progress:
+        yield lambda *_: None
+        return
+    # tqdm's own lock is multiprocessing's, and making one fixes that module's start method.
+    bar_class: Any = type("Bar", (tqdm,), {"_lock": getattr(tqdm, "_lock", threading.RLock())})
+    with bar_class(unit=" puzzles", unit_scale=True) as bar:
 
         def move(puzzles: int, share: float | None) -> None:
             # The number of puzzles is known only at the end, so it is estimated from the bytes.

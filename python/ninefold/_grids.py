@@ -1,12 +1,11 @@
 """The functions on grids in memory. `__init__.pyi` says what each kind of input gives."""
 
-import secrets
 from typing import Any
 
 import numpy as np
 
 from . import _batch, _native
-from ._arguments import at_least, count_limit, thread_count
+from ._arguments import at_least, count_limit, seed_or_new, thread_count
 
 # By the number of solutions found.
 _STATUSES = np.array(["unsolvable", "solved", "multiple"])
@@ -43,9 +42,10 @@ def verify(puzzles: Any, answers: Any, *, threads: int | None = None) -> Any:
     Any valid solution is right. An answer that is None, short, garbled or out of range is wrong,
     and raises nothing. Answers are paired with puzzles by position.
     """
-    batch, attempts = _batch.read(puzzles, "puzzle"), _batch.read(answers, None)
-    _check_paired(batch.rows, attempts.rows, "answers")
-    return batch.values(_native.verify(batch.rows, attempts.rows, thread_count(threads)))
+    batch = _batch.read(puzzles, "puzzle")
+    attempts = _batch.read_answers(answers, len(batch.rows))
+    _check_paired(batch.rows, attempts, "answers")
+    return batch.values(_native.verify(batch.rows, attempts, thread_count(threads)))
 
 
 def generate(
@@ -61,8 +61,7 @@ def generate(
 
     A seed gives the same puzzles as it does with `ninefold generate`, within a release.
     """
-    seed = None if seed is None else at_least(0, "seed", seed)
-    rows = _native.generate(at_least(0, "n", n), seed, level, symmetry, thread_count(threads))
+    rows = _native.generate(at_least(0, "n", n), seed_or_new(seed), level, symmetry, thread_count(threads))
     return rows if as_array else _native.to_strings(rows, b"." * len(rows))
 
 
@@ -79,7 +78,7 @@ def shuffle(
     Given `solutions`, it transforms them alike and returns a pair. Several copies of a single
     string are a list.
     """
-    seed = secrets.randbits(64) if seed is None else at_least(0, "seed", seed)
+    seed = seed_or_new(seed)
     copies = at_least(1, "copies", copies)
 
     def transform(batch: _batch.Strings | _batch.Integers) -> Any:

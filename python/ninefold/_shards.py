@@ -4,121 +4,165 @@
 """
 
 import json
-import os
 import shutil
 import uuid
 import zlib
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from . import _native
 from ._files import Options, Summary
+from ._publishing import make_folder, publish, temporary, write_json
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
 class Report:
     summary: Summary
     notices: list[str]
+    # Of the part's answers.
+    crc32: int
+
+    def stored(self) -> dict[str, Any]:
+        """With a checksum of its own, since damage can leave valid JSON."""
+        fields = asdict(self)
+        return {**fields, "check": zlib.crc32(json.dumps(fields).encode())}
 
 
 @dataclass(frozen=True)
 class Shards:
     input: Path
-    input_bytes: int
+    # The input's length and time of change.
+    stamp: tuple[int, int]
     folder: Path
     options: Options
     parts: int
+    # In each part's name. The tasks of a cancelled job run on, and may find another job's folder.
+    job: str
 
     @classmethod
+    @contextmanager
     def open(
         cls, input: Path, output: Path, options: Options, parts: int | None, usual_parts: int
-    ) -> "Shards":
-        """Makes the folder, or takes over the one that the same job left."""
+    ) -> Iterator["Shards"]:
+        """Makes the folder, or takes over the one that the same job left, and locks it."""
         folder = output.with_name(output.name + ".shards")
-        path, size = folder / "manifest.json", input.stat().st_size
+        make_folder(folder, output)
+        lock = _native.Lock(str(folder / "lock"))
+        try:
+            yield cls._take_over(input, folder, options, parts, usual_parts)
+        finally:
+            lock.release()
+
+    @classmethod
+    def _take_over(
+        cls, input: Path, folder: Path, options: Options, parts: int | None, usual_parts: int
+    ) -> "Shards":
+        path, stamp = folder / "manifest.json", _stamp(input)
         ours: dict[str, Any] = {
             "ninefold_shards": VERSION,
             # The name is part of jsonl's output.
-            "input": [size, _checksum(input), str(input) if options.format == "jsonl" else None],
+            "input": [stamp[0], _crc32(input), str(input) if options.format == "jsonl" else None],
             "options": asdict(options),
             "parts": parts or usual_parts,
+            "job": uuid.uuid4().hex,
         }
-        folder.mkdir(exist_ok=True)
-        if all(entry.name.startswith(("manifest.json", "tmp-")) for entry in folder.iterdir()):
-            _write_json(path, ours)
-        elif cause := _difference(ours, path, same_parts=parts is not None):
-            raise ValueError(f"cannot use {folder}: {cause}; delete it to start afresh")
-        return cls(input, size, folder, options, json.loads(path.read_text())["parts"])
+        theirs = _manifest(ours, path, parts is not None) if any(folder.glob("*.txt")) else ours
+        shards = cls(input, stamp, folder, options, theirs["parts"], theirs.get("job", ours["job"]))
+        if theirs["ninefold_shards"] == 1:
+            shards._adopt_format_1()
+        write_json(path, {**ours, "parts": shards.parts, "job": shards.job})
+        return shards
+
+    def _adopt_format_1(self) -> None:
+        """Copies each sound part to its new name. The old stay, should this be cut short."""
+        for part in range(1, self.parts + 1):
+            old = self.folder / f"{part}.txt"
+            try:
+                stored, answers = json.loads(old.with_suffix(".json").read_text()), old.read_bytes()
+                summary, notices = Summary(**stored["summary"]), list(stored["notices"])
+                is_sound = len(answers) == stored["bytes"] and b"\0" not in answers
+            except (FileNotFoundError, ValueError, KeyError, TypeError):
+                continue
+            if is_sound and all(isinstance(total, int) for total in astuple(summary)):
+                draft = temporary(self.folder)
+                draft.write_bytes(answers)
+                self._finish(part, draft, Report(summary, notices, 0))
+
+    def _path(self, part: int) -> Path:
+        return self.folder / f"{part}-{self.job}.txt"
 
     def report(self, part: int) -> Report | None:
-        """None unless the part is finished and whole."""
+        """None unless the part is finished and sound."""
         try:
-            stored = json.loads((self.folder / f"{part}.json").read_text())
-            is_whole = (self.folder / f"{part}.txt").stat().st_size == stored["bytes"]
-            return Report(Summary(**stored["summary"]), stored["notices"]) if is_whole else None
-        except (FileNotFoundError, ValueError, KeyError):
+            stored = json.loads(self._path(part).with_suffix(".json").read_text())
+            report = Report(Summary(**stored["summary"]), stored["notices"], _crc32(self._path(part)))
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
+        return report if report.stored() == stored else None
 
     def run(self, part: int) -> Report:
         """Runs on a worker. A part may be run twice, even at once, so each run has its own file."""
-        if self.input.stat().st_size != self.input_bytes:
+        if self.input.stat().st_size != self.stamp[0]:
             raise ValueError(f"{self.input} is not the same file on this worker")
-        answers, notices = _temporary(self.folder), list[str]()
+        draft, notices = temporary(self.folder), list[str]()
         # Dask runs a task on each of a worker's cores, so one thread is right.
-        paths, callbacks = (str(self.input), str(answers)), (lambda *_: None, notices.append)
+        paths, callbacks = (str(self.input), str(draft)), (lambda *_: None, notices.append)
         totals = _native.run_file(paths, self.options, (part, self.parts), False, 1, callbacks)
-        report, size = Report(Summary(*totals), notices), answers.stat().st_size
-        _publish(answers, self.folder / f"{part}.txt")
-        _write_json(self.folder / f"{part}.json", {"bytes": size, **asdict(report)})
+        return self._finish(part, draft, Report(Summary(*totals), notices, 0))
+
+    def _finish(self, part: int, draft: Path, report: Report) -> Report:
+        report = replace(report, crc32=_crc32(draft))
+        publish(draft, self._path(part))
+        write_json(self._path(part).with_suffix(".json"), report.stored())
         return report
 
-    def join(self, output: Path) -> None:
-        joined = _temporary(self.folder)
+    def join(self, reports: dict[int, Report], output: Path) -> None:
+        if _stamp(self.input) != self.stamp:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            raise ValueError(f"{self.input} changed during the run")
+        joined = temporary(self.folder)
         with joined.open("wb") as whole:
             for part in range(1, self.parts + 1):
-                with (self.folder / f"{part}.txt").open("rb") as answers:
-                    shutil.copyfileobj(answers, whole, 1 << 20)
-        _publish(joined, output)
+                if _crc32(self._path(part), copy_to=whole) != reports[part].crc32:
+                    raise OSError(f"{self._path(part)} is damaged; the same call will redo it")
+        publish(joined, output)
         # A worker that was taken for lost may still be writing here.
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def _difference(ours: dict[str, Any], manifest: Path, same_parts: bool) -> str | None:
+def _manifest(ours: dict[str, Any], path: Path, same_parts: bool) -> dict[str, Any]:
+    """The manifest at `path`, unless it is another job's."""
     try:
-        theirs = json.loads(manifest.read_text())
+        theirs: dict[str, Any] = json.loads(path.read_text())
+        keys = ["input", "options", "parts"][: 2 + same_parts]
         if theirs["ninefold_shards"] > VERSION:
-            return "a newer ninefold wrote it"
-        for key in ["input", "options", "parts"][: 2 + same_parts]:
-            if theirs[key] != ours[key]:
-                return f"it was made with other {key} ({theirs[key]})"
+            cause = "a newer ninefold wrote it"
+        elif key := next((key for key in keys if theirs[key] != ours[key]), None):
+            cause = f"it was made with other {key} ({theirs[key]})"
+        elif range(theirs["parts"]):
+            return theirs
+        else:
+            cause = "its manifest is damaged"
     except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return "its manifest is missing or damaged"
-    return None
+        cause = "its manifest is missing or damaged"
+    raise ValueError(f"cannot use {path.parent}: {cause}; delete it to start afresh")
 
 
-def _checksum(path: Path) -> int:
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _crc32(path: Path, copy_to: BinaryIO | None = None) -> int:
     checksum = 0
     with path.open("rb") as file:
         while block := file.read(1 << 20):
             checksum = zlib.crc32(block, checksum)
+            if copy_to:
+                copy_to.write(block)
     return checksum
-
-
-def _temporary(folder: Path) -> Path:
-    return folder / f"tmp-{uuid.uuid4().hex}"
-
-
-def _publish(temporary: Path, path: Path) -> None:
-    """Makes a file appear whole or not at all, even if its machine is lost a moment later."""
-    with temporary.open("r+b") as file:
-        os.fsync(file.fileno())
-    temporary.replace(path)
-
-
-def _write_json(path: Path, value: object) -> None:
-    temporary = _temporary(path.parent)
-    temporary.write_text(json.dumps(value) + "\n")
-    _publish(temporary, path)

@@ -15,13 +15,15 @@ except ImportError as error:
 
 from ._arguments import at_least, count_limit
 from ._files import Format, OnProgress, Options, PathLike, Summary, log, reporting
-from ._shards import Shards
+from ._shards import Report, Shards
 
 __all__ = ["count_file", "solve_file"]
 
 # Many shards even out slow workers and make a lost one cheap.
 _SHARDS_PER_THREAD = 8
 _LARGEST_SHARD = 64 << 20
+# Of a cluster whose workers have yet to arrive.
+_THREADS_TO_EXPECT = 16
 _MOST_NOTICES = 10
 
 
@@ -76,16 +78,26 @@ def _run(
 ) -> Summary:
     # Workers have working directories of their own.
     source, target = Path(input).absolute(), Path(output).resolve()
-    before = source.stat()
+    size = source.stat().st_size
     if not source.is_file():
         raise ValueError(f"{source}: a shard needs a plain file")
     if target.exists() and (target.samefile(source) or not target.is_file()):
         raise ValueError(f"cannot write {target}: it is the input, or not a regular file")
-    threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
-    usual_parts = max(_SHARDS_PER_THREAD * threads, 1 + before.st_size // _LARGEST_SHARD)
+    if target.exists() and not target.stat().st_mode & 0o222:
+        log.warning("%s is read-only, and will be replaced", target)
+    threads = sum(client.nthreads().values()) or _THREADS_TO_EXPECT  # type: ignore[no-untyped-call]
+    usual_parts = max(_SHARDS_PER_THREAD * threads, 1 + size // _LARGEST_SHARD)
     parts = None if parts is None else at_least(1, "shards", parts)
-    shards = Shards.open(source, target, options, parts, usual_parts)
+    with Shards.open(source, target, options, parts, usual_parts) as shards:
+        reports = _finish_parts(client, shards, progress)
+        shards.join(reports, target)
+    ordered = [reports[part] for part in sorted(reports)]
+    for notice in [notice for report in ordered for notice in report.notices][:_MOST_NOTICES]:
+        log.warning(notice)
+    return Summary(*map(sum, zip(*(astuple(report.summary) for report in ordered), strict=True)))
 
+
+def _finish_parts(client: Client, shards: Shards, progress: bool | OnProgress) -> dict[int, Report]:
     reports = {
         part: report for part in range(1, shards.parts + 1) if (report := shards.report(part))
     }
@@ -107,13 +119,4 @@ def _run(
     finally:
         client.cancel(list(futures))  # type: ignore[no-untyped-call]
 
-    after = source.stat()
-    if (after.st_size, after.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
-        raise ValueError(
-            f"{source} changed during the run; delete {shards.folder} and start afresh"
-        )
-    shards.join(target)
-    ordered = [reports[part] for part in sorted(reports)]
-    for notice in [notice for report in ordered for notice in report.notices][:_MOST_NOTICES]:
-        log.warning(notice)
-    return Summary(*map(sum, zip(*(astuple(report.summary) for report in ordered), strict=True)))
+    return reports

@@ -1,8 +1,6 @@
 //! The functions on grids in memory.
 
-use ninefold::internals::{
-    self, Crew, Finding, Goal, Level, Recipe, Symmetry, Transform, fresh_seed,
-};
+use ninefold::internals::{self, Crew, Finding, Goal, Level, Recipe, Symmetry, Transform};
 use ninefold::{Cancel, Error, Grid};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
@@ -156,7 +154,7 @@ pub fn verify<'py>(
 pub fn generate<'py>(
     py: Python<'py>,
     count: usize,
-    seed: Option<u64>,
+    seed: u64,
     level: &str,
     symmetry: &str,
     threads: usize,
@@ -182,8 +180,7 @@ pub fn generate<'py>(
             )));
         }
     };
-    let (recipe, crew) =
-        (Recipe { seed: seed.unwrap_or_else(fresh_seed), level, symmetry }, &*crew(threads)?);
+    let (recipe, crew) = (Recipe { seed, level, symmetry }, &*crew(threads)?);
     let block = block_size(crew, count, recipe.batch_size());
     new_rows(py, count, |puzzles| {
         run(py, crew, |cancel| {

@@ -71,7 +71,8 @@ pub fn run_file(
                 cancel.cancel();
             }
         };
-        let mut job = options.job()?.threads(threads).resume(resume).cancel_on(&cancel);
+        // A mapped file that shrinks would take the interpreter with it.
+        let mut job = options.job()?.mmap(false).threads(threads).resume(resume).cancel_on(&cancel);
         if let Some((part, parts)) = shard {
             job = job.shard(
                 Shard::new(part, parts)

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod files;
+mod lock;
 mod strings;
 mod workers;
 
@@ -13,6 +14,8 @@ mod _native {
     use super::arrays::{count, generate, shuffle, solve, verify};
     #[pymodule_export]
     use super::files::run_file;
+    #[pymodule_export]
+    use super::lock::Lock;
     #[pymodule_export]
     use super::strings::{from_strings, to_strings};
 }

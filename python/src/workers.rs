@@ -21,13 +21,17 @@ pub fn raise(error: Error) -> PyErr {
     }
 }
 
-/// The threads of the last call, if they suit: starting them costs more than a puzzle does.
+/// The threads of the last call, if they suit and are idle: starting them costs more than a puzzle
+/// does. Calls at the same time get threads of their own, so that none waits for another.
 pub fn crew(threads: usize) -> PyResult<Arc<Crew>> {
     static LAST: Mutex<Option<(u32, usize, Arc<Crew>)>> = Mutex::new(None);
     let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
     // A forked process has none of its parent's threads, and must not even try to stop them.
     std::mem::forget(last.take_if(|(process, ..)| *process != std::process::id()));
-    if let Some((_, _, crew)) = last.as_ref().filter(|(_, size, _)| *size == threads) {
+    if let Some((_, size, crew)) = &*last
+        && *size == threads
+        && Arc::strong_count(crew) == 1
+    {
         return Ok(crew.clone());
     }
     let crew =

@@ -8,22 +8,23 @@ from conftest import ROOT
 from distributed import Client, LocalCluster
 
 import ninefold
-from ninefold import cluster
+from ninefold import _files, _shards, cluster
 
-FIXTURE = Path(__file__).parent / "fixtures/shards-v1"
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def local_cluster(workers):
+    loopback = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    # The scheduler also serves HTTP, on every interface unless it is told otherwise.
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(
+        n_workers=workers, threads_per_worker=1, scheduler_kwargs=scheduler, **loopback
+    )
 
 
 @pytest.fixture(scope="module")
 def client():
-    loopback = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    # The scheduler also serves HTTP, on every interface unless it is told otherwise.
-    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, scheduler_kwargs=scheduler, **loopback
-        ) as local,
-        Client(local) as client,
-    ):
+    with local_cluster(2) as local, Client(local) as client:
         yield client
 
 
@@ -79,7 +80,7 @@ def test_shards_of_another_job_are_refused(client, table, tmp_path):
 
 
 def test_a_folder_of_format_1_is_finished_and_only_missing_shards_are_redone(client, tmp_path):
-    folder = shutil.copytree(FIXTURE, tmp_path / "out.shards")
+    folder = shutil.copytree(FIXTURES / "shards-v1", tmp_path / "out.shards")
     # Marked, to show that it is kept. One cut short must be made again.
     (folder / "1.txt").write_text((folder / "1.txt").read_text().replace("1", "k"))
     (folder / "3.txt").write_text("1\n")
@@ -92,3 +93,55 @@ def test_input_that_cannot_be_cut_is_an_error(client, tmp_path):
     (tmp_path / "grid").write_text("000000000\n" * 9)
     with pytest.raises(ValueError, match="one puzzle a line"):
         cluster.solve_file(client, tmp_path / "grid", tmp_path / "out", shards=2)
+
+
+@pytest.mark.parametrize("damage", [None, "[]", '{"summary": {}}', "\0\0", "totals", "answers"])
+def test_a_folder_of_format_2_is_finished_and_damaged_parts_are_redone(client, tmp_path, damage):
+    folder = shutil.copytree(FIXTURES / "shards-v2", tmp_path / "out.shards")
+    report, shares = next(folder.glob("1-*.json")), []
+    if damage == "totals":
+        report.write_text(report.read_text().replace("125", "126"))
+    elif damage == "answers":
+        report.with_suffix(".txt").write_bytes(bytes(250))
+    elif damage:
+        report.write_text(damage)
+    summary = cluster.count_file(
+        client, ROOT / "data/hard.txt", tmp_path / "out", progress=lambda _, at: shares.append(at)
+    )
+    assert (summary.puzzles, shares[0]) == (500, 0.25 if damage else 0.5)
+    assert (tmp_path / "out").read_text() == "1\n" * 500
+
+
+def test_another_job_can_neither_enter_the_folder_nor_leave_parts_in_it(client, table, tmp_path):
+    output, counting = tmp_path / "out", _files.Options(2, False, "line", None)
+    with _shards.Shards.open(table, output, counting, 4, 4) as cancelled:
+        pass
+
+    def intrude(_, share):
+        with pytest.raises(ValueError, match="in use by another job"):
+            cluster.count_file(client, table, output)
+        if share == 1:
+            cancelled.run(1)
+
+    cluster.solve_file(client, table, output, shards=4, progress=intrude)
+    ninefold.solve_file(table, tmp_path / "whole")
+    assert output.read_bytes() == (tmp_path / "whole").read_bytes()
+
+
+def test_a_private_output_stays_private(client, table, tmp_path, caplog):
+    output, modes = tmp_path / "out", set()
+    output.touch(0o400)
+    folder = tmp_path / "out.shards"
+    cluster.solve_file(client, table, output, progress=lambda *_: modes.add(folder.stat().st_mode))
+    assert (modes, output.stat().st_mode & 0o777) == ({0o40700}, 0o400)
+    assert "read-only" in caplog.text
+
+
+def test_a_cluster_with_no_workers_yet_gets_many_shards(table, tmp_path):
+    def crash(*_):
+        raise Crash
+
+    with local_cluster(0) as local, Client(local, set_as_default=False) as client:
+        with pytest.raises(Crash):
+            cluster.solve_file(client, table, tmp_path / "out", progress=crash)
+    assert '"parts": 128' in (tmp_path / "out.shards/manifest.json").read_text()

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from conftest import EMPTY, MINIMAL, PUZZLE, ROOT
@@ -49,3 +51,24 @@ def test_the_examples_in_the_docs_run(page, monkeypatch, tmp_path):
     for example in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
         exec(example, names)
     assert names["ninefold"] is ninefold
+
+
+@pytest.mark.parametrize("progress", [False, True])
+def test_multiprocessings_start_method_stays_free(table, tmp_path, progress):
+    script = f"""
+import multiprocessing, ninefold
+ninefold.solve_file({str(table)!r}, {str(tmp_path / "out")!r}, progress={progress})
+multiprocessing.set_start_method("spawn")
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+
+
+def test_a_file_that_shrinks_is_an_error(tmp_path):
+    (tmp_path / "in").write_text(f"{PUZZLE}\nshort\n" + (ROOT / "data/hard.txt").read_text() * 1000)
+    script = """
+import logging, os, ninefold
+logging.getLogger("ninefold").addFilter(lambda _: os.truncate("in", 0))
+ninefold.solve_file("in", "out", threads=1)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 1 and b"OSError: cannot read in: it was cut short" in done.stderr

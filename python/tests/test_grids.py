@@ -1,6 +1,8 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -22,7 +24,8 @@ def test_a_string_gets_a_single_answer():
     assert ninefold.solve(CLASHING, return_status=True) == (None, "unsolvable")
     assert ninefold.count(EMPTY, limit=7) == 7
     assert ninefold.verify(PUZZLE, SOLUTION) is True
-    assert ninefold.verify(CLASHING, None) is False
+    with pytest.warns(UserWarning):
+        assert ninefold.verify(CLASHING, None) is False
 
 
 @pytest.mark.parametrize("kind", [list, tuple, iter])
@@ -125,3 +128,41 @@ def test_a_forked_process_starts_threads_of_its_own():
     expected = ninefold.solve(MINIMAL)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(ninefold.solve, [MINIMAL]).get(60) == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_forked_workers_generate_different_puzzles():
+    ninefold.generate(1)
+    with multiprocessing.get_context("fork").Pool(4, maxtasksperchild=1) as pool:
+        batches = pool.map_async(ninefold.generate, [25] * 8, chunksize=1).get(60)
+    assert len({puzzle for batch in batches for puzzle in batch}) == 200
+
+
+RIGHT = digits([SOLUTION])[0]
+
+
+@pytest.mark.parametrize("kind", [list, pd.Series])
+@pytest.mark.parametrize(
+    "right", [SOLUTION, SOLUTION.encode(), int(SOLUTION), RIGHT, RIGHT.reshape(9, 9).tolist()]
+)
+def test_verify_reads_each_answer_that_can_be_read(kind, right):
+    for wrong in [None, float("nan"), RIGHT[:80], []]:
+        assert ninefold.verify([PUZZLE] * 3, kind([wrong, right, right])) == [False, True, True]
+        assert ninefold.verify([PUZZLE] * 2, kind([right, wrong])) == [True, False]
+    assert ninefold.verify(PUZZLE, right) is True
+
+
+def test_verify_warns_when_no_answer_can_be_read():
+    with pytest.warns(UserWarning, match="no answer could be read.*80 cells"):
+        assert ninefold.verify([PUZZLE] * 2, [None, SOLUTION[1:]]) == [False, False]
+
+
+def test_a_long_count_holds_up_no_other_call():
+    script = f"""
+import os, threading, time, ninefold
+threading.Thread(target=lambda: ninefold.count(["." * 81] * 64, limit=None), daemon=True).start()
+time.sleep(0.5)
+print(ninefold.count([{PUZZLE!r}] * 100)[-1], flush=True)
+os._exit(0)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=60).strip() == b"1"
