@@ -8,7 +8,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use ninefold::internals::{Crew, CrewOptions, Finding, Goal};
+use ninefold::internals::{Finding, Goal, Pool, PoolOptions};
 use ninefold::{Cancel, Grid, Solver};
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::Rng;
@@ -97,11 +97,11 @@ fn climb_family(
 }
 
 fn climb(starts: &[Grid], time: Duration, random: &mut Pcg64Mcg) -> Result<(), Box<dyn Error>> {
-    let crew = Crew::new(CrewOptions { threads: 1, ..CrewOptions::default() })?;
+    let pool = Pool::new(PoolOptions { threads: 1, ..PoolOptions::default() })?;
     for (job, limit) in JOBS {
         let guesses = |grids: &[Grid]| {
             let mut findings = vec![Finding::NOTHING; grids.len()];
-            let searched = crew.search(grids, Goal::count(limit), &mut findings, &Cancel::new());
+            let searched = pool.search(grids, Goal::count(limit), &mut findings, &Cancel::new());
             searched.expect("nothing cancels it");
             findings.iter().map(|finding| finding.guesses).collect()
         };

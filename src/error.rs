@@ -29,6 +29,9 @@ pub enum Error {
     /// An input is not what the job needs: it holds no puzzles, say.
     #[error("{0}")]
     Input(String),
+    /// One record is not a puzzle. Only [`Puzzles`](crate::Puzzles) gives this, and it reads on.
+    #[error("{0}")]
+    Invalid(String),
     /// The job's settings cannot work, or would lose data.
     #[error("{0}")]
     Usage(String),
@@ -47,7 +50,11 @@ impl Error {
     }
 }
 
-/// `text` with escapes for the characters that a terminal would act on.
+/// `text` with escapes for the characters that a terminal would act on, as in ninefold's own messages.
+///
+/// ```
+/// assert_eq!(ninefold::printable("a\x1b[2J"), r"a\u{1b}[2J");
+/// ```
 pub fn printable(text: &str) -> String {
     let mut safe = String::new();
     for character in text.chars() {

@@ -2,7 +2,9 @@
 //!
 //! - A [`Grid`] is a puzzle or a solution.
 //! - A [`Solver`] solves and counts grids in memory, on the calling thread.
+//! - A [`ParallelSolver`] also verifies, shuffles and generates them, on all cores.
 //! - A [`Job`] answers whole files on all cores, as the `ninefold` command does.
+//! - [`Puzzles`] reads a file's puzzles one by one.
 //!
 //! ```
 //! use ninefold::{Grid, Solver};
@@ -17,47 +19,61 @@
 //! ```
 //!
 //! The default feature `cli` brings in what only the command needs, so depend on the library with
-//! `default-features = false`. The feature `cuda` lets a [`Job`] use [`Backend::Cuda`].
+//! `default-features = false`. The feature `formats` adds Parquet, NumPy, XML, zip, tar and bzip2, and
+//! `cuda` adds [`Backend::Cuda`].
+//!
+//! Unoptimised, the search is hundreds of times slower. To make it fast in your debug builds too, put
+//! these two lines in your `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package.ninefold]
+//! opt-level = 3
+//! ```
 
-// Some of the shared machinery serves only the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "cli")]
-mod bench;
-mod cancel;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-mod engine;
+// Each of these uses only those above it.
 mod error;
-mod format;
-mod generate;
-mod grid;
-mod pipeline;
+
+mod cancel;
+mod names;
 mod random;
 mod stash;
+
+mod puzzle;
+
+mod engine;
+
+mod analysis;
+
+mod read;
+
+mod write;
+
+mod operation;
+
+mod run;
+
 #[cfg(test)]
 mod testing;
-mod transform;
-mod verify;
 
+pub use analysis::{Level, Recipe, Symmetry};
 pub use cancel::Cancel;
 pub use engine::{Backend, Engine, Outcome, Solver};
-pub use error::Error;
-pub use format::{Column, Format};
-pub use grid::{Grid, ParseGridError};
-pub use pipeline::{Input, Job, Kind, Notice, Progress, Shard, Summary};
+pub use error::{Error, printable};
+pub use operation::{Fields, Grading, Kind, Score};
+pub use puzzle::Grid;
+pub use read::grid_value::ParseGridError;
+pub use read::{Column, Input, Puzzles};
+pub use run::{Job, Notice, ParallelSolver, Progress, Shard, Summary};
+pub use write::{Format, Verdict};
 
-/// For the Python package and the fuzzer in this repository. It may change in any release.
+/// For the benchmarks and the fuzzer in this repository. It may change in any release.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::engine::{Crew, CrewOptions, Finding, Goal};
-    pub use crate::format::check_reader;
-    pub use crate::generate::{Level, Recipe, Symmetry};
-    pub use crate::random::fresh_seed;
-    pub use crate::transform::Transform;
-    pub use crate::verify::verify;
+    pub use crate::engine::{Finding, Goal, Pool, PoolOptions};
+    pub use crate::puzzle::{Transform, verify};
+    pub use crate::random::Random;
+    pub use crate::read::check_reader;
 }
 
 /// Runs the README's example as a test.

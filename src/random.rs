@@ -1,11 +1,10 @@
 //! Seeded random numbers that are the same on every machine.
 
-use std::hash::{BuildHasher, RandomState};
-
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::Rng;
 use twox_hash::XxHash3_128;
 
+/// A stream of random choices.
 pub struct Random(Pcg64Mcg);
 
 impl Random {
@@ -20,10 +19,12 @@ impl Random {
         Self::new(self.0.next_u64(), [0; 3])
     }
 
+    /// A number from 0 up to, but not including, `bound`.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
+    /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
@@ -36,9 +37,4 @@ impl Random {
         self.shuffle(&mut order);
         order
     }
-}
-
-/// A seed for a user who gave none.
-pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(0)
 }

@@ -1,7 +1,7 @@
 //! Grids for the unit tests.
 
-use crate::engine::{Crew, CrewOptions, FreeDigits};
-use crate::grid::{CELLS, Grid};
+use crate::engine::{FreeDigits, Pool, PoolOptions};
+use crate::puzzle::{CELLS, Grid};
 use crate::random::Random;
 
 pub const EASY: &str = include_str!("../data/easy.txt");
@@ -17,8 +17,8 @@ pub fn random(seed: u64) -> Random {
     Random::new(seed, [0; 3])
 }
 
-pub fn crew(threads: usize) -> Crew {
-    Crew::new(CrewOptions { threads, ..CrewOptions::default() }).unwrap()
+pub fn pool(threads: usize) -> Pool {
+    Pool::new(PoolOptions { threads, ..PoolOptions::default() }).unwrap()
 }
 
 /// Random givens that do not clash.

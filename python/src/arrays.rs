@@ -1,115 +1,47 @@
-//! The functions on grids in memory.
+//! The library's `ParallelSolver`, from arrays to arrays.
 
-use ninefold::internals::{self, Crew, Finding, Goal, Level, Recipe, Symmetry, Transform};
-use ninefold::{Cancel, Error, Grid};
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
-use pyo3::exceptions::PyValueError;
+use ninefold::{Error, Grid, Outcome, Recipe};
+use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use rayon::prelude::*;
 
-use crate::workers::{crew, raise, run};
+use crate::rows::{Row, Rows, grids, new_rows, rows};
+use crate::workers::{raise, with_solver};
 
-pub const CELLS: usize = 81;
-/// So few puzzles are solved sooner than another thread wakes.
+/// So few puzzles are solved sooner than a thread starts.
 const FEW: usize = 16;
 
-pub type Row = [u8; CELLS];
-pub type Rows<'py> = Bound<'py, PyArray2<u8>>;
-type Counts<'py> = Bound<'py, PyArray1<u64>>;
+type Given<'py> = PyReadonlyArray2<'py, u8>;
+type Column<'py, T> = Bound<'py, PyArray1<T>>;
 
-pub fn rows<'a>(array: &'a PyReadonlyArray2<'_, u8>) -> PyResult<&'a [Row]> {
-    Ok(array.as_slice()?.as_chunks().0)
-}
-
-/// A new array of `count` rows, which `fill` writes.
-pub fn new_rows<'py>(
-    py: Python<'py>,
-    count: usize,
-    fill: impl FnOnce(&mut [Row]) -> PyResult<()>,
-) -> PyResult<Rows<'py>> {
-    // By way of Python, so that a size beyond memory is a MemoryError.
-    let array: Rows<'py> =
-        py.import("numpy")?.call_method1("zeros", ((count, CELLS), "uint8"))?.cast_into()?;
-    fill(array.readwrite().as_slice_mut()?.as_chunks_mut().0)?;
-    Ok(array)
-}
-
-/// Python has checked the digits, but another thread may have changed them since.
-pub fn grid(row: &Row) -> Result<Grid, Error> {
-    Grid::from_digits(*row).ok_or_else(|| Error::Input("the array changed during the call".into()))
-}
-
-fn unless_cancelled(cancel: &Cancel) -> Result<(), Error> {
-    if cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
-}
-
-/// Enough blocks to keep every thread busy to the end.
-fn block_size(crew: &Crew, count: usize, largest: usize) -> usize {
-    count.div_ceil(8 * crew.pool().current_num_threads()).clamp(1, largest)
-}
-
-/// Writes what `keep` makes of each puzzle's finding.
-fn search<T: Send>(
-    py: Python<'_>,
-    puzzles: &[Row],
-    goal: Goal,
-    threads: usize,
-    results: &mut [T],
-    keep: impl Fn(&Finding, &mut T) + Sync,
-) -> PyResult<()> {
-    let crew = &*crew(threads)?;
-    let search_block = |(grids, findings): &mut (Vec<Grid>, Vec<Finding>),
-                        puzzles: &[Row],
-                        results: &mut [T],
-                        cancel: &Cancel| {
-        grids.clear();
-        puzzles.iter().try_for_each(|row| grid(row).map(|grid| grids.push(grid)))?;
-        findings.resize(grids.len(), Finding::NOTHING);
-        crew.search(grids, goal, findings, cancel)?;
-        findings.iter().zip(results).for_each(|(finding, result)| keep(finding, result));
-        Ok(())
-    };
-    if puzzles.len() <= FEW && goal.limit <= 2 {
-        return py
-            .detach(|| search_block(&mut Default::default(), puzzles, results, &Cancel::new()))
-            .map_err(raise);
-    }
-    let block = block_size(crew, puzzles.len(), crew.batch_size());
-    let blocks = puzzles.par_chunks(block).zip(results.par_chunks_mut(block));
-    // Buffers are kept for a few blocks, and the blocks stay few enough to share out evenly.
-    let blocks = blocks.with_max_len(4);
-    run(py, crew, |cancel| {
-        blocks.try_for_each_init(Default::default, |buffers, (puzzles, results)| {
-            search_block(buffers, puzzles, results, cancel)
-        })
-    })
+fn fill(rows: &mut [Row], grids: impl Iterator<Item = Result<Grid, Error>>) -> Result<(), Error> {
+    rows.iter_mut().zip(grids).try_for_each(|(row, grid)| grid.map(|grid| *row = *grid.digits()))
 }
 
 /// Also gives the number of solutions found. Unless that is 1, the row is zeros.
 #[pyfunction]
 pub fn solve<'py>(
     py: Python<'py>,
-    puzzles: PyReadonlyArray2<'py, u8>,
+    puzzles: Given<'py>,
     unique: bool,
     threads: usize,
-) -> PyResult<(Rows<'py>, Bound<'py, PyArray1<u8>>)> {
+) -> PyResult<(Rows<'py>, Column<'py, u8>)> {
     let (puzzles, mut counts) = (rows(&puzzles)?, Vec::new());
     let solutions = new_rows(py, puzzles.len(), |solutions| {
-        counts.resize(solutions.len(), 0);
-        let mut results: Vec<(&mut Row, &mut u8)> = solutions.iter_mut().zip(&mut counts).collect();
-        search(
-            py,
-            puzzles,
-            Goal::solve(unique),
-            threads,
-            &mut results,
-            |finding, (solution, count)| {
-                **count = finding.solutions as u8;
-                if finding.solutions == 1 {
-                    **solution = *finding.solution.digits();
-                }
-            },
-        )
+        let mut solutions = solutions.iter_mut();
+        let keep = |outcome: Result<Outcome, Error>| {
+            let (outcome, row) = (outcome?, solutions.next());
+            row.zip(outcome.solution()).into_iter().for_each(|(row, grid)| *row = *grid.digits());
+            counts.push(match outcome {
+                Outcome::Unsolvable => 0,
+                Outcome::Solved(_) => 1,
+                Outcome::Multiple => 2,
+            });
+            Ok(())
+        };
+        with_solver(py, threads, puzzles.len() <= FEW, |solver| match unique {
+            true => solver.solve_unique(grids(puzzles)).try_for_each(keep),
+            false => solver.solve(grids(puzzles)).try_for_each(keep),
+        })
     })?;
     Ok((solutions, PyArray1::from_vec(py, counts)))
 }
@@ -117,39 +49,34 @@ pub fn solve<'py>(
 #[pyfunction]
 pub fn count<'py>(
     py: Python<'py>,
-    puzzles: PyReadonlyArray2<'py, u8>,
+    puzzles: Given<'py>,
     limit: u64,
     threads: usize,
-) -> PyResult<Counts<'py>> {
+) -> PyResult<Column<'py, u64>> {
     let puzzles = rows(&puzzles)?;
-    let mut counts = vec![0; puzzles.len()];
-    search(py, puzzles, Goal::count(limit), threads, &mut counts, |finding, count| {
-        *count = finding.solutions
-    })?;
+    let is_quick = puzzles.len() <= FEW && limit <= 2;
+    let counts =
+        with_solver(py, threads, is_quick, |solver| solver.count(grids(puzzles), limit).collect())?;
     Ok(PyArray1::from_vec(py, counts))
 }
 
 #[pyfunction]
 pub fn verify<'py>(
     py: Python<'py>,
-    puzzles: PyReadonlyArray2<'py, u8>,
-    answers: PyReadonlyArray2<'py, u8>,
+    puzzles: Given<'py>,
+    answers: Given<'py>,
     threads: usize,
-) -> PyResult<Bound<'py, PyArray1<bool>>> {
-    let pairs = rows(&puzzles)?.par_iter().zip(rows(&answers)?).with_min_len(FEW);
-    let mut verdicts = vec![false; pairs.len()];
-    run(py, &*crew(threads)?, |cancel| {
-        pairs.zip(&mut verdicts).try_for_each(|((puzzle, answer), verdict)| {
-            let puzzle = grid(puzzle)?;
-            *verdict = Grid::from_digits(*answer)
-                .is_some_and(|answer| internals::verify(&puzzle, &answer).is_ok());
-            unless_cancelled(cancel)
-        })
+) -> PyResult<Column<'py, bool>> {
+    let (puzzles, answers) = (rows(&puzzles)?, rows(&answers)?);
+    let verdicts = with_solver(py, threads, puzzles.len() <= FEW, |solver| {
+        solver
+            .verify(grids(puzzles).zip(grids(answers)))
+            .map(|verdict| Ok(verdict?.is_right()))
+            .collect()
     })?;
     Ok(PyArray1::from_vec(py, verdicts))
 }
 
-/// The same puzzles as `ninefold generate` makes from this seed.
 #[pyfunction]
 pub fn generate<'py>(
     py: Python<'py>,
@@ -159,63 +86,29 @@ pub fn generate<'py>(
     symmetry: &str,
     threads: usize,
 ) -> PyResult<Rows<'py>> {
-    let level = match level {
-        "easy" => Level::Easy,
-        "minimal" => Level::Minimal,
-        "hard" => Level::Hard,
-        _ => {
-            return Err(PyValueError::new_err(format!(
-                "level is easy, minimal or hard, not {level:?}"
-            )));
-        }
-    };
-    let symmetry = match symmetry {
-        "none" => Symmetry::None,
-        "rotation" => Symmetry::Rotation,
-        "mirror" => Symmetry::Mirror,
-        "diagonal" => Symmetry::Diagonal,
-        _ => {
-            return Err(PyValueError::new_err(format!(
-                "symmetry is none, rotation, mirror or diagonal, not {symmetry:?}"
-            )));
-        }
-    };
-    let (recipe, crew) = (Recipe { seed, level, symmetry }, &*crew(threads)?);
-    let block = block_size(crew, count, recipe.batch_size());
+    let recipe = Recipe::new(seed)
+        .level(level.parse().map_err(raise)?)
+        .symmetry(symmetry.parse().map_err(raise)?);
     new_rows(py, count, |puzzles| {
-        run(py, crew, |cancel| {
-            puzzles.par_chunks_mut(block).with_max_len(1).enumerate().try_for_each(
-                |(number, rows)| {
-                    let first = (number * block) as u64;
-                    let puzzles =
-                        recipe.generate(first..first + rows.len() as u64, crew, cancel)?;
-                    rows.iter_mut().zip(puzzles).for_each(|(row, puzzle)| *row = *puzzle.digits());
-                    unless_cancelled(cancel)
-                },
-            )
+        with_solver(py, threads, false, |solver| {
+            fill(puzzles, solver.generate(recipe, count as u64))
         })
     })
 }
 
-/// The same equivalents as `ninefold shuffle` makes of a file with just these lines.
 #[pyfunction]
 pub fn shuffle<'py>(
     py: Python<'py>,
-    grids: PyReadonlyArray2<'py, u8>,
+    originals: Given<'py>,
     seed: u64,
     copies: usize,
     threads: usize,
 ) -> PyResult<Rows<'py>> {
-    let grids = rows(&grids)?;
-    new_rows(py, grids.len().saturating_mul(copies), |shuffled| {
-        run(py, &*crew(threads)?, |cancel| {
-            shuffled.par_iter_mut().with_min_len(FEW).enumerate().try_for_each(|(index, row)| {
-                let (line, copy) = (index / copies, index % copies);
-                *row = *Transform::seeded(seed, 0, line as u64, copy as u64)
-                    .apply(&grid(&grids[line])?)
-                    .digits();
-                unless_cancelled(cancel)
-            })
+    let originals = rows(&originals)?;
+    let count = originals.len().saturating_mul(copies);
+    new_rows(py, count, |shuffled| {
+        with_solver(py, threads, count <= FEW, |solver| {
+            fill(shuffled, solver.shuffle(grids(originals), seed, copies as u64))
         })
     })
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use ninefold::{Cancel, Format, Input, Job, Shard};
+use ninefold::{Cancel, Input, Job, Shard};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -29,18 +29,7 @@ impl Options {
             (None, true) => Job::solve_unique(),
             (None, false) => Job::solve(),
         };
-        let job = job.format(match &*self.format {
-            "line" => Format::Line,
-            "grid" => Format::Grid,
-            "pretty" => Format::Pretty,
-            "append" => Format::Append,
-            "jsonl" => Format::Jsonl,
-            other => {
-                return Err(PyValueError::new_err(format!(
-                    "format is line, grid, pretty, append or jsonl, not {other:?}"
-                )));
-            }
-        });
+        let job = job.format(self.format.parse().map_err(raise)?);
         Ok(match self.column.as_deref().map(str::parse) {
             Some(Ok(column)) => job.column(column),
             None => job,

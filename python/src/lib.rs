@@ -3,6 +3,7 @@
 mod arrays;
 mod files;
 mod lock;
+mod rows;
 mod strings;
 mod workers;
 

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use crate::arrays::{Row, Rows, new_rows, rows};
+use crate::rows::{Row, Rows, new_rows, rows};
 
 /// These loops need the GIL, so they listen for Ctrl-C themselves.
 const LISTEN_EVERY: usize = 1 << 16;

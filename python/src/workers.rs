@@ -1,11 +1,10 @@
-//! Runs work on all cores with the GIL released, while the calling thread listens for Ctrl-C.
+//! Runs work with the GIL released, while the calling thread listens for Ctrl-C.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use ninefold::internals::{Crew, CrewOptions};
-use ninefold::{Cancel, Error};
+use ninefold::{Cancel, Error, ParallelSolver};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 
@@ -21,36 +20,16 @@ pub fn raise(error: Error) -> PyErr {
     }
 }
 
-/// The threads of the last call, if they suit and are idle: starting them costs more than a puzzle
-/// does. Calls at the same time get threads of their own, so that none waits for another.
-pub fn crew(threads: usize) -> PyResult<Arc<Crew>> {
-    static LAST: Mutex<Option<(u32, usize, Arc<Crew>)>> = Mutex::new(None);
-    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    // A forked process has none of its parent's threads, and must not even try to stop them.
-    std::mem::forget(last.take_if(|(process, ..)| *process != std::process::id()));
-    if let Some((_, size, crew)) = &*last
-        && *size == threads
-        && Arc::strong_count(crew) == 1
-    {
-        return Ok(crew.clone());
-    }
-    let crew =
-        Arc::new(Crew::new(CrewOptions { threads, ..CrewOptions::default() }).map_err(raise)?);
-    *last = Some((std::process::id(), threads, crew.clone()));
-    Ok(crew)
-}
-
-/// Runs `work` in the crew's pool, and cancels it if a signal handler raises an exception.
-pub fn run<T: Send>(
+/// Runs `work` on a thread of its own, and cancels it if a signal handler raises an exception.
+pub fn interruptibly<T: Send>(
     py: Python<'_>,
-    crew: &Crew,
     work: impl FnOnce(&Cancel) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let cancel = &Cancel::new();
     py.detach(|| {
-        crew.pool().in_place_scope(|scope| {
+        std::thread::scope(|scope| {
             let (sender, result) = mpsc::channel();
-            scope.spawn(move |_| drop(sender.send(work(cancel))));
+            scope.spawn(move || drop(sender.send(work(cancel))));
             loop {
                 match result.recv_timeout(LISTEN_EVERY) {
                     Ok(result) => return result.map_err(raise),
@@ -63,4 +42,41 @@ pub fn run<T: Send>(
             }
         })
     })
+}
+
+/// The solver of the last call that has ended: starting threads costs more than a puzzle does.
+struct Spare {
+    process: u32,
+    threads: usize,
+    solver: ParallelSolver,
+}
+
+static SPARE: Mutex<Option<Spare>> = Mutex::new(None);
+
+fn exchange_spare(spare: Option<Spare>) -> Option<Spare> {
+    let mut earlier =
+        std::mem::replace(&mut *SPARE.lock().unwrap_or_else(PoisonError::into_inner), spare);
+    // A forked process has none of its parent's threads, and must not even try to stop them.
+    std::mem::forget(earlier.take_if(|spare| spare.process != std::process::id()));
+    earlier
+}
+
+/// Lends `work` a solver that no other call is using, so that none waits for another. Work that
+/// `is_quick` ends before Ctrl-C could matter.
+pub fn with_solver<T: Send>(
+    py: Python<'_>,
+    threads: usize,
+    is_quick: bool,
+    work: impl FnOnce(&ParallelSolver) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let solver = match exchange_spare(None).filter(|spare| spare.threads == threads) {
+        Some(spare) => spare.solver,
+        None => ParallelSolver::new(threads).map_err(raise)?,
+    };
+    let result = match is_quick {
+        true => py.detach(|| work(&solver)).map_err(raise),
+        false => interruptibly(py, |cancel| work(&solver.cancel_on(cancel))),
+    };
+    exchange_spare(Some(Spare { process: std::process::id(), threads, solver }));
+    result
 }

@@ -1,10 +1,9 @@
 //! The instruction sets that the lane search can run on.
 
-use std::fmt;
-
 use fearless_simd::{Fallback, Level};
 
-use crate::Error;
+use crate::error::Error;
+use crate::names::names;
 
 /// Where the `lanes` engine runs. Every CPU back end gives the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,8 +37,14 @@ impl Backend {
         Self::CPUS_BEST_FIRST.into_iter().filter(|backend| backend.level().is_some())
     }
 
-    /// The back end that `Auto` stands for, or this one.
-    pub(crate) fn resolved(self) -> Self {
+    /// The back end that `Auto` stands for on this CPU, or this one.
+    ///
+    /// ```
+    /// use ninefold::Backend;
+    ///
+    /// assert_eq!(Backend::available().next(), Some(Backend::Auto.resolved()));
+    /// ```
+    pub fn resolved(self) -> Self {
         match self {
             Self::Auto => Self::available().next().unwrap_or(Self::Portable),
             named => named,
@@ -73,24 +78,15 @@ impl Backend {
             _ => None,
         }
     }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Sse2 => "sse2",
-            Self::Sse42 => "sse4.2",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-            Self::Neon => "neon",
-            Self::Portable => "portable",
-            Self::Cuda => "cuda",
-        }
-    }
 }
 
-/// The name that `--backend` takes.
-impl fmt::Display for Backend {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+names!(Backend as "a back end" {
+    Auto => "auto",
+    Sse2 => "sse2",
+    Sse42 => "sse4.2",
+    Avx2 => "avx2",
+    Avx512 => "avx512",
+    Neon => "neon",
+    Portable => "portable",
+    Cuda => "cuda",
+});

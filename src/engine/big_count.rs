@@ -6,10 +6,12 @@ use std::sync::{Arc, RwLock};
 
 use rayon::ThreadPool;
 
-use super::FreeDigits;
-use super::batch::{Finding, Goal};
-use super::searchers::Searchers;
-use crate::{Cancel, Error, Grid};
+use super::free_digits::FreeDigits;
+use super::request::{Finding, Goal, Starts};
+use super::shared_searchers::SharedSearchers;
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::puzzle::Grid;
 
 /// No one knows beforehand which parts of a search are large. So there are many more shares than
 /// threads, and each is made of parts from all over the search.
@@ -17,7 +19,7 @@ const SHARES_PER_THREAD: usize = 64;
 const PARTS_PER_SHARE: usize = 8;
 
 struct BigCount {
-    searchers: Arc<Searchers>,
+    searchers: Arc<SharedSearchers>,
     cancel: Cancel,
     limit: u64,
     parts: Vec<Grid>,
@@ -33,7 +35,7 @@ struct BigCount {
 pub fn count(
     puzzle: &Grid,
     limit: u64,
-    searchers: &Arc<Searchers>,
+    searchers: &Arc<SharedSearchers>,
     pool: &ThreadPool,
     cancel: &Cancel,
 ) -> Result<u64, Error> {
@@ -71,7 +73,10 @@ impl BigCount {
             let parts: Vec<Grid> =
                 self.parts.iter().copied().skip(share).step_by(self.shares).collect();
             let mut findings = vec![Finding::NOTHING; parts.len()];
-            if self.searchers.search(&parts, Goal::count(self.limit), &mut findings, stop).is_err()
+            if self
+                .searchers
+                .search(Starts::Givens(&parts), Goal::count(self.limit), &mut findings, stop)
+                .is_err()
             {
                 return;
             }

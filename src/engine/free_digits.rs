@@ -1,6 +1,6 @@
 //! The state of the scalar searches: nine-bit masks of the digits that each unit still lacks.
 
-use crate::grid::{Grid, UNITS_OF};
+use crate::puzzle::{Grid, UNITS_OF};
 
 const ALL: u16 = 0x1ff;
 
@@ -32,6 +32,11 @@ impl Digits {
     #[inline]
     pub fn size(self) -> u8 {
         SIZE[usize::from(self.0 & ALL)]
+    }
+
+    #[inline]
+    pub fn among(self, marks: u16) -> Self {
+        Self(self.0 & marks)
     }
 
     #[inline]

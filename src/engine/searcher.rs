@@ -2,10 +2,11 @@
 
 use fearless_simd::Level;
 
-use super::batch::{Batch, Stopped};
+use super::request::{Request, Stopped};
 use super::scalar::{self, Backtrack, Mrv};
 use super::{Backend, lanes};
-use crate::Error;
+use crate::error::Error;
+use crate::names::names;
 
 /// How to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,15 +22,7 @@ pub enum Engine {
     Backtrack,
 }
 
-impl Engine {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Lanes => "lanes",
-            Self::Mrv => "mrv",
-            Self::Backtrack => "backtrack",
-        }
-    }
-}
+names!(Engine as "an engine" { Lanes => "lanes", Mrv => "mrv", Backtrack => "backtrack" });
 
 pub enum Searcher {
     Lanes(Level, lanes::Memory),
@@ -51,11 +44,11 @@ impl Searcher {
     }
 
     /// Allocates nothing.
-    pub fn search(&mut self, batch: &mut Batch<'_>) -> Result<(), Stopped> {
+    pub fn search(&mut self, request: &mut Request<'_>) -> Result<(), Stopped> {
         match self {
-            Self::Lanes(level, memory) => lanes::search_at(*level, memory, batch),
-            Self::Mrv => scalar::search::<Mrv>(batch),
-            Self::Backtrack => scalar::search::<Backtrack>(batch),
+            Self::Lanes(level, memory) => lanes::search_at(*level, memory, request),
+            Self::Mrv => scalar::search::<Mrv>(request),
+            Self::Backtrack => scalar::search::<Backtrack>(request),
         }
     }
 }

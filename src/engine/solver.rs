@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use super::batch::{Batch, Finding, Goal};
+use super::request::{Finding, Goal, Request, Starts};
 use super::searcher::Searcher;
 use super::{Backend, Engine};
-use crate::{Error, Grid};
+use crate::error::Error;
+use crate::puzzle::Grid;
 
 /// Puzzles searched at a time: enough that the lanes seldom run dry.
 const BLOCK: usize = 4096;
@@ -88,6 +89,24 @@ impl Solver {
         count[0]
     }
 
+    /// Calls `found` with each solution of `puzzle`, once, up to `limit` of them.
+    ///
+    /// ```
+    /// let mut solutions = std::collections::HashSet::new();
+    /// let mut solver = ninefold::Solver::new();
+    /// solver.for_each_solution(&ninefold::Grid::EMPTY, 5, |grid| _ = solutions.insert(*grid));
+    /// assert_eq!(solutions.len(), 5);
+    /// ```
+    pub fn for_each_solution(&mut self, puzzle: &Grid, limit: u64, mut found: impl FnMut(&Grid)) {
+        if limit > 0 {
+            let (puzzles, watch) = (Starts::Givens(std::slice::from_ref(puzzle)), &mut |_| Ok(()));
+            let request = Request::new(puzzles, Goal::count(limit), &mut self.findings[..1], watch);
+            let request =
+                &mut Request { sink: Some(&mut |_, solution| found(solution)), ..request };
+            self.searcher.search(request).expect("this watcher stops nothing");
+        }
+    }
+
     /// Finds a solution of each puzzle. Panics if the slices differ in length.
     pub fn solve_batch(&mut self, puzzles: &[Grid], outcomes: &mut [Outcome]) {
         self.search(puzzles, Goal::solve(false), outcomes, Outcome::of);
@@ -115,8 +134,12 @@ impl Solver {
         assert_eq!(puzzles.len(), results.len(), "there must be one result for each puzzle");
         for (puzzles, results) in puzzles.chunks(BLOCK).zip(results.chunks_mut(BLOCK)) {
             let findings = &mut self.findings[..puzzles.len()];
-            let finished =
-                self.searcher.search(&mut Batch::new(puzzles, goal, findings, &mut |_| Ok(())));
+            let finished = self.searcher.search(&mut Request::new(
+                Starts::Givens(puzzles),
+                goal,
+                findings,
+                &mut |_| Ok(()),
+            ));
             finished.expect("this watcher stops nothing");
             results.iter_mut().zip(findings).for_each(|(result, finding)| *result = read(finding));
         }

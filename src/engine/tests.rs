@@ -1,10 +1,11 @@
-use super::batch::{Batch, Stopped};
+use super::request::{Request, Starts, Stopped};
 use super::searcher::Searcher;
 use super::*;
-use crate::grid::CELLS;
-use crate::testing::{EASY, HARD, MINIMAL, SPARSE, crew, grids, random, scattered};
-use crate::transform::Transform;
-use crate::verify::verify;
+use crate::puzzle::CELLS;
+use crate::puzzle::Candidates;
+use crate::puzzle::Transform;
+use crate::puzzle::verify;
+use crate::testing::{EASY, HARD, MINIMAL, SPARSE, grids, pool, random, scattered};
 use crate::{Cancel, Grid};
 
 /// Peter Norvig's impossible grid, from "Solving Every Sudoku Puzzle".
@@ -22,14 +23,17 @@ const WORST: &[&str] = &[
 ];
 
 /// Grids that hill-climbing has bred against the search. Without restarts the first takes 95,454 guesses.
-const BRED: &[&str] =
-    &["2..3.....3....2....5.......5........4.2........12.4.....3........4.5..1.....1...."];
+const BRED: &[&str] = &[
+    "2..3.....3....2....5.......5........4.2........12.4.....3........4.5..1.....1....",
+    "2..3.....3.........5.....2153....1.24.2........1..4.....3.2......4.5.......41....",
+    "4........6.......15..9..7..8..1....9.......8.....................1.........56.4.8",
+];
 
-type Search = Box<dyn FnMut(&mut Batch<'_>) -> Result<(), Stopped>>;
+type Search = Box<dyn FnMut(&mut Request<'_>) -> Result<(), Stopped>>;
 
 fn engine(engine: Engine, backend: Backend) -> Search {
     let mut searcher = Searcher::new(engine, backend).unwrap();
-    Box::new(move |batch| searcher.search(batch))
+    Box::new(move |request| searcher.search(request))
 }
 
 fn best() -> Search {
@@ -43,7 +47,8 @@ fn every_backend() -> Vec<(String, Search)> {
     let backends = backends.chain(fearless_simd::Level::new().as_avx2().map(|avx2| {
         (
             "16 lanes on avx2".into(),
-            Box::new(move |batch: &mut Batch<'_>| lanes::search_sixteen(avx2, batch)) as Search,
+            Box::new(move |request: &mut Request<'_>| lanes::search_sixteen(avx2, request))
+                as Search,
         )
     }));
     backends.collect()
@@ -56,9 +61,9 @@ fn run(search: &mut Search, puzzles: &[Grid], goal: Goal) -> (Vec<Finding>, u64)
         reported += solutions;
         Ok(())
     };
-    let mut batch = Batch::new(puzzles, goal, &mut findings, &mut watch);
-    search(&mut batch).unwrap();
-    let sweeps = batch.sweeps;
+    let mut request = Request::new(Starts::Givens(puzzles), goal, &mut findings, &mut watch);
+    search(&mut request).unwrap();
+    let sweeps = request.sweeps;
     assert_eq!(reported, counts(&findings).iter().sum::<u64>());
     (findings, sweeps)
 }
@@ -130,6 +135,47 @@ fn every_backend_agrees_with_the_oracle_at_every_batch_size() {
     }
 }
 
+/// Each puzzle's solutions, as a sink is given them.
+fn listed(search: &mut Search, puzzles: Starts<'_>, limit: u64) -> Vec<Vec<Grid>> {
+    let (mut findings, mut lists) =
+        (vec![Finding::NOTHING; puzzles.len()], vec![Vec::new(); puzzles.len()]);
+    let (watch, sink) =
+        (&mut |_| Ok(()), &mut |index: usize, grid: &Grid| lists[index].push(*grid));
+    let request = Request::new(puzzles, Goal::count(limit), &mut findings, watch);
+    search(&mut Request { sink: Some(sink), ..request }).unwrap();
+    assert!(lists.iter().map(|list| list.len() as u64).eq(counts(&findings)));
+    lists
+}
+
+#[test]
+fn a_sink_gets_the_solutions_that_pencil_marks_allow_in_one_order() {
+    let (grids, mut random) = (assorted(300, 8), random(8));
+    let mut marked: Vec<Candidates> = grids.iter().map(Candidates::of).collect();
+    for marks in &mut marked {
+        (0..random.below(20)).for_each(|_| marks.0[random.below(CELLS)] &= !(1 << random.below(9)));
+    }
+    let unmarked = listed(&mut engine(Engine::Mrv, Backend::Auto), Starts::Givens(&grids), 300);
+    let first = listed(&mut best(), Starts::Marks(&marked), 300);
+    let oracle = listed(&mut engine(Engine::Mrv, Backend::Auto), Starts::Marks(&marked), 300);
+    let mut narrowed = 0;
+    for (index, all) in unmarked.iter().enumerate().filter(|(_, all)| all.len() < 300) {
+        let is_allowed =
+            |grid: &&Grid| (0..CELLS).all(|cell| marked[index].allows(cell, grid.0[cell]));
+        let mut lists = [
+            all.iter().filter(is_allowed).copied().collect(),
+            first[index].clone(),
+            oracle[index].clone(),
+        ];
+        lists.iter_mut().for_each(|list: &mut Vec<Grid>| list.sort_unstable());
+        assert!(lists[0] == lists[1] && lists[0] == lists[2], "{}", grids[index]);
+        narrowed += usize::from((1..all.len()).contains(&lists[0].len()));
+    }
+    assert!(narrowed > 5, "{narrowed}");
+    for (name, mut search) in every_backend() {
+        assert!(listed(&mut search, Starts::Marks(&marked), 300) == first, "{name}");
+    }
+}
+
 #[test]
 fn backtrack_agrees_with_the_oracle() {
     assert_agrees("backtrack", &mut engine(Engine::Backtrack, Backend::Auto), &assorted(60, 2));
@@ -174,7 +220,7 @@ fn a_puzzles_course_depends_on_neither_backend_nor_neighbours() {
 fn clashing_givens_need_no_guess_on_any_engine() {
     let pairs = (0..CELLS)
         .flat_map(|a| (0..a).map(move |b| (a, b)))
-        .filter(|&(a, b)| crate::grid::are_peers(a, b));
+        .filter(|&(a, b)| crate::puzzle::are_peers(a, b));
     let clashes: Vec<Grid> = pairs
         .map(|(a, b)| Grid(std::array::from_fn(|cell| 5 * u8::from(cell == a || cell == b))))
         .collect();
@@ -244,10 +290,10 @@ fn a_big_count_is_exact_when_lanes_and_threads_share_it() {
     for (threads, limit) in
         [(1, u64::MAX), (3, u64::MAX), (3, MANY.1), (3, MANY.1 + 1), (2, 100_000)]
     {
-        let (crew, mut findings) = (crew(threads), [Finding::NOTHING; 2]);
-        crew.search(&puzzles, Goal::count(limit), &mut findings, &Cancel::new()).unwrap();
+        let (pool, mut findings) = (pool(threads), [Finding::NOTHING; 2]);
+        pool.search(&puzzles, Goal::count(limit), &mut findings, &Cancel::new()).unwrap();
         assert_eq!(counts(&findings), [MANY.1.min(limit), 1]);
-        assert_eq!(crew.solutions(), MANY.1.min(limit) + 1);
+        assert_eq!(pool.solutions(), MANY.1.min(limit) + 1);
     }
 }
 
@@ -255,8 +301,8 @@ fn a_big_count_is_exact_when_lanes_and_threads_share_it() {
 fn the_watcher_stops_an_endless_count_on_every_engine() {
     for kind in [Engine::Lanes, Engine::Mrv, Engine::Backtrack] {
         let (mut search, mut findings) = (engine(kind, Backend::Auto), [Finding::NOTHING]);
-        let stopped = search(&mut Batch::new(
-            &[Grid::EMPTY],
+        let stopped = search(&mut Request::new(
+            Starts::Givens(&[Grid::EMPTY]),
             Goal::count(u64::MAX),
             &mut findings,
             &mut |_| Err(Stopped),

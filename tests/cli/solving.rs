@@ -133,3 +133,33 @@ fn completions_name_the_commands() {
         assert!(run(&format!("completions {shell}"), "").out.contains("shuffle"));
     }
 }
+
+#[test]
+fn every_commands_help_ends_with_examples() {
+    let help = run("--help", "").out;
+    let listed =
+        help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    for command in
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|&it| it != "help")
+    {
+        let help = run(&format!("{command} --help"), "").out;
+        let examples: Vec<&str> = help.rsplit("Examples:\n").next().unwrap().lines().collect();
+        let is_example = |line: &&str| line.starts_with(&format!("  ninefold {command}"));
+        assert!(matches!(examples.len(), 2 | 3) && examples.iter().all(is_example), "{help}");
+    }
+}
+
+#[test]
+fn first_mistakes_get_plain_answers() {
+    run("puzzles.txt", "").fails("ninefold solve puzzles.txt");
+    run("solve -j 0", "").gives(2, "").says("leave it out to use every core");
+    run(&fill("count $P $A"), "").gives(0, "1\n2\n");
+    Desk::new().save(PUZZLE, "$A").run(&fill("count $P"), "").gives(0, "2\n");
+    for (limit, read) in [("1_000", 1000), ("1e3", 1000), ("2.5k", 2500), ("1M", 1_000_000)] {
+        run(&format!("count --limit {limit}"), "$E").gives(0, &format!("{read}+\n"));
+    }
+    for number in ["1.5", "1e-1", "1e20", "k", "1m"] {
+        run(&format!("generate -n {number}"), "").gives(2, "").says("a whole number");
+    }
+    run("generate -n 1e1 --seed 2", "").gives(0, &MINIMAL[..820]);
+}

@@ -1,7 +1,8 @@
 //! Stands in for the GPU in a build without the `cuda` feature. No value of it can exist.
 
-use super::batch::{Finding, Goal};
-use crate::{Error, Grid};
+use super::request::{Finding, Goal};
+use crate::error::Error;
+use crate::puzzle::Grid;
 
 pub enum Gpu {}
 
@@ -12,6 +13,10 @@ impl Gpu {
         Err(Error::Backend(
             "the cuda back end needs ninefold's `cuda` feature, which this build lacks".into(),
         ))
+    }
+
+    pub fn name(&self) -> String {
+        match *self {}
     }
 
     pub fn batch_size(&self) -> usize {

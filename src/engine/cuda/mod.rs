@@ -11,9 +11,10 @@ use cudarc::driver::sys::{self, CUresult};
 use cudarc::driver::{CudaContext, CudaModule, DriverError};
 use cudarc::nvrtc::Ptx;
 
-use super::batch::{Finding, Goal};
+use super::request::{Finding, Goal};
+use crate::error::Error;
+use crate::puzzle::Grid;
 use crate::stash::Stash;
-use crate::{Error, Grid};
 use stream::{DEVICE_BYTES_PER_PUZZLE, Stream};
 
 const PTX: &str = include_str!("search.ptx");

@@ -7,8 +7,8 @@ use cudarc::driver::{
     PinnedHostSlice, PushKernelArg,
 };
 
-use crate::engine::batch::{Finding, Goal};
-use crate::grid::{CELLS, Grid};
+use crate::engine::request::{Finding, Goal};
+use crate::puzzle::{CELLS, Grid};
 
 // These four are as in `search.cu`.
 const BOARD_WORDS: usize = 28;

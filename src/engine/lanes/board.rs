@@ -13,11 +13,9 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u8x64, u32x16};
 
-use crate::grid::{CELLS, Grid, are_peers};
+use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Grid, are_peers};
 
 pub const WORDS: usize = 27;
-/// The candidates of a cell about which nothing is known.
-pub const ANY_DIGIT: u32 = 0x1ff;
 /// The lowest bit of each cell of a word.
 pub const ONES: u32 = 1 | 1 << 10 | 1 << 20;
 pub const GUARDS: u32 = ONES << 9;
@@ -53,12 +51,10 @@ const fn shift(cell: usize) -> usize {
 impl Board {
     pub const EMPTY: Self = Self([0; 32]);
 
-    /// The board on which each blank of `puzzle` may be any digit.
-    pub fn of(puzzle: &Grid) -> Self {
+    pub fn of(puzzle: &Candidates) -> Self {
         let mut board = Self::EMPTY;
-        for (cell, &digit) in puzzle.0.iter().enumerate() {
-            let candidates = if digit == 0 { ANY_DIGIT } else { 1 << (digit - 1) };
-            board.0[cell % WORDS] |= candidates << shift(cell);
+        for (cell, &candidates) in puzzle.0.iter().enumerate() {
+            board.0[cell % WORDS] |= u32::from(candidates) << shift(cell);
         }
         board
     }

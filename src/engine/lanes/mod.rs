@@ -45,22 +45,26 @@ use fearless_simd::{Fallback, Level, u32x4};
 pub use search::Memory;
 use search::search;
 
-use super::batch::{Batch, Stopped};
+use super::request::{Request, Stopped};
 
 /// Runs the search with `level`'s instructions and its widest vector.
-pub fn search_at(level: Level, memory: &mut Memory, batch: &mut Batch<'_>) -> Result<(), Stopped> {
+pub fn search_at(
+    level: Level,
+    memory: &mut Memory,
+    request: &mut Request<'_>,
+) -> Result<(), Stopped> {
     match level {
         #[cfg(target_arch = "x86_64")]
-        Level::Avx512(simd) => search::<_, fearless_simd::u32x16<_>>(simd, memory, batch),
+        Level::Avx512(simd) => search::<_, fearless_simd::u32x16<_>>(simd, memory, request),
         #[cfg(target_arch = "x86_64")]
-        Level::Avx2(simd) => search::<_, fearless_simd::u32x8<_>>(simd, memory, batch),
+        Level::Avx2(simd) => search::<_, fearless_simd::u32x8<_>>(simd, memory, request),
         #[cfg(target_arch = "x86_64")]
-        Level::Sse4_2(simd) => search::<_, u32x4<_>>(simd, memory, batch),
+        Level::Sse4_2(simd) => search::<_, u32x4<_>>(simd, memory, request),
         #[cfg(target_arch = "x86_64")]
-        Level::Sse2(simd) => search::<_, u32x4<_>>(simd, memory, batch),
+        Level::Sse2(simd) => search::<_, u32x4<_>>(simd, memory, request),
         #[cfg(target_arch = "aarch64")]
-        Level::Neon(simd) => search::<_, u32x4<_>>(simd, memory, batch),
-        _ => search::<_, u32x4<_>>(Fallback::new(), memory, batch),
+        Level::Neon(simd) => search::<_, u32x4<_>>(simd, memory, request),
+        _ => search::<_, u32x4<_>>(Fallback::new(), memory, request),
     }
 }
 
@@ -68,7 +72,7 @@ pub fn search_at(level: Level, memory: &mut Memory, batch: &mut Batch<'_>) -> Re
 #[cfg(all(test, target_arch = "x86_64"))]
 pub fn search_sixteen(
     simd: fearless_simd::x86::Avx2,
-    batch: &mut Batch<'_>,
+    request: &mut Request<'_>,
 ) -> Result<(), Stopped> {
-    search::<_, fearless_simd::u32x16<_>>(simd, &mut Memory::new(), batch)
+    search::<_, fearless_simd::u32x16<_>>(simd, &mut Memory::new(), request)
 }

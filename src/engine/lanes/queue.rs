@@ -2,8 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::search::{SLOTS, SPARE};
 use super::vector::{MAX_LANES, Words};
+
+/// How many puzzles can be in flight: a power of two, with room for three vectors and the spare.
+pub const SLOTS: usize = 4 * MAX_LANES;
+/// The board that lanes with nothing to do work on.
+const SPARE: usize = SLOTS - 1;
 
 /// Places in the board store, last in, first out.
 pub struct Queue {

@@ -3,24 +3,25 @@
 //! A sparse grid can hide a small contradiction that the sweep cannot see. The search then refutes
 //! it again under every combination of guesses elsewhere, millions of times. Counting digits in
 //! triads sees most such contradictions outright, and guessing where guesses have failed before
-//! finds the rest. The guesses at the bottom of the stack were made before any of that was known, so
-//! a search that stays lost starts again without them.
+//! finds the rest. What both miss is nearly always bad luck in how the grid is turned, so a search that
+//! stays lost starts again on an equivalent.
 
 use super::board::Board;
-use crate::engine::batch::Finding;
-use crate::grid::CELLS;
+use crate::engine::request::Finding;
+use crate::puzzle::{CELLS, Transform};
 
 /// Guesses before help arrives. Few of the hardest puzzles need this many, so they seldom pay.
 const PATIENCE: u64 = 400;
 /// A count is not lost while it keeps finding solutions.
 const GUESSES_PER_SOLUTION: u64 = 4;
 
-/// Guesses before the first fresh start, and between it and the second.
+/// Guesses before the first fresh start.
 const FIRST_RESTART: u64 = 1000;
-const FIRST_ALLOWANCE: u64 = 100;
+/// The guesses of a fresh start that go to the usual cells. Most equivalents need no more.
+const USUAL_GUESSES: u64 = 100;
 
 pub enum Advice {
-    /// Drop the stack, and search the puzzle from its start.
+    /// Drop the stack, and search the puzzle from its start under [`Rescue::transform`].
     Restart,
     /// The board has lost candidates, so sweep it again.
     Sweep,
@@ -33,45 +34,58 @@ pub struct Rescue {
     failures: [u32; CELLS],
     /// The cell of the latest guess, and the place of the board that it split.
     latest: Option<(usize, usize)>,
-    /// The guesses at which to start again, and how many more the next try gets.
-    restart_at: u64,
-    allowance: u64,
+    restarts: u64,
+    /// The guesses before the latest restart.
+    restarted_at: u64,
 }
 
 impl Rescue {
-    pub const NEW: Self = Self {
-        failures: [0; CELLS],
-        latest: None,
-        restart_at: FIRST_RESTART,
-        allowance: FIRST_ALLOWANCE,
-    };
+    pub const NEW: Self = Self { failures: [0; CELLS], latest: None, restarts: 0, restarted_at: 0 };
 
     #[inline(always)]
     pub fn is_needed(finding: &Finding) -> bool {
         finding.guesses > PATIENCE + GUESSES_PER_SOLUTION * finding.solutions
     }
 
-    /// Starts afresh for another puzzle. The rest is cleared only if it comes to be used.
+    /// Starts afresh for another puzzle. The failures are cleared only if they come to be used.
     #[inline(always)]
     pub fn forget(&mut self) {
-        self.latest = None;
+        (self.latest, self.restarts) = (None, 0);
     }
 
+    /// What turns the puzzle into the equivalent that is being searched, if one is.
+    #[inline(always)]
+    pub fn transform(&self) -> Option<Transform> {
+        (self.restarts > 0).then(|| Transform::seeded(0, 0, 0, self.restarts))
+    }
+
+    /// `usual` is the cell that the search would choose, and `guesses` all that it has made.
     #[cold]
-    pub fn advise(&mut self, board: &mut Board, place: usize, finding: &Finding) -> Advice {
+    pub fn advise(
+        &mut self,
+        board: &mut Board,
+        place: usize,
+        usual: usize,
+        guesses: u64,
+        may_restart: bool,
+    ) -> Advice {
+        let (spent, allowance) = match self.restarts {
+            0 => (guesses, FIRST_RESTART),
+            // Allowances grow without bound, so some try is sure to finish.
+            _ => (guesses - self.restarted_at, 2 * USUAL_GUESSES + self.restarted_at / 16),
+        };
+        if may_restart && spent >= allowance {
+            (self.latest, self.restarts, self.restarted_at) = (None, self.restarts + 1, guesses);
+            return Advice::Restart;
+        }
         if count_triads(board) {
             return Advice::Sweep;
         }
+        if spent < USUAL_GUESSES {
+            return Advice::Guess(usual);
+        }
         match self.latest {
-            None => *self = Self::NEW,
-            // With two solutions a count may be shared among slots, and cannot be called back.
-            Some((cell, _)) if finding.guesses >= self.restart_at && finding.solutions < 2 => {
-                // Allowances grow without bound, so some try is sure to finish.
-                self.restart_at = finding.guesses + self.allowance;
-                self.allowance += self.allowance / 2;
-                self.latest = Some((cell, 0));
-                return Advice::Restart;
-            }
+            None => self.failures = [0; CELLS],
             // The stack has not grown: one side of the latest guess has failed, or both have.
             Some((cell, split)) if place <= split => {
                 self.failures[cell] =

@@ -17,18 +17,14 @@ use fearless_simd_macros::simd;
 use super::board::{Board, WORDS};
 use super::choose::choose;
 use super::endgame::{MOST_OPEN, lines_complete, solutions_in_sight};
-use super::queue::Queue;
+use super::queue::{Queue, SLOTS};
 use super::rescue::{Advice, Rescue};
 use super::sweep::{open_blanks, sweep};
 use super::transpose::{Blocks, PLACES, Store, gather, gather_givens, scatter};
-use super::vector::{Boards, MAX_LANES};
-use crate::engine::batch::{Batch, Stopped};
-use crate::grid::CELLS;
+use super::vector::Boards;
+use crate::engine::request::{Request, Starts, Stopped};
+use crate::puzzle::CELLS;
 
-/// A power of two, with room for three vectors of slots and the spare.
-pub const SLOTS: usize = 4 * MAX_LANES;
-/// The board that lanes with nothing to do work on.
-pub const SPARE: usize = SLOTS - 1;
 /// Steps between two reports to the batch's watcher: a millisecond or so.
 const STEPS_PER_REPORT: u32 = 2048;
 
@@ -48,9 +44,9 @@ impl Memory {
     }
 }
 
-struct Search<'a, 'b> {
+struct LaneSearch<'a, 'b> {
     memory: &'a mut Memory,
-    batch: &'a mut Batch<'b>,
+    request: &'a mut Request<'b>,
     /// Each slot's puzzle, as an index into the batch.
     puzzles: [usize; SLOTS],
     admitted: usize,
@@ -67,11 +63,11 @@ struct Search<'a, 'b> {
 pub fn search<S: Simd, V: Blocks<S>>(
     simd: S,
     memory: &mut Memory,
-    batch: &mut Batch<'_>,
+    request: &mut Request<'_>,
 ) -> Result<(), Stopped> {
-    let mut search = Search {
+    let mut search = LaneSearch {
         memory,
-        batch,
+        request,
         puzzles: [0; SLOTS],
         admitted: 0,
         unreported_solutions: 0,
@@ -85,7 +81,7 @@ pub fn search<S: Simd, V: Blocks<S>>(
     let mut boards = [V::splat(simd, 0); WORDS];
     loop {
         for _ in 0..STEPS_PER_REPORT {
-            let waiting = search.batch.puzzles.len() - search.admitted;
+            let waiting = search.request.puzzles.len() - search.admitted;
             let admit = waiting > 0 && search.free.len() >= V::LEN;
             if !admit && search.stalled.len() > search.moving.len().min(V::LEN - 1) {
                 search.guess(simd, &mut boards);
@@ -97,9 +93,8 @@ pub fn search<S: Simd, V: Blocks<S>>(
             };
             if lanes == 0 {
                 return search.report();
-            } else if admit {
-                search.admit(simd, &places.as_slice()[..lanes], &mut boards);
-            } else {
+            }
+            if !(admit && search.admit(simd, &places.as_slice()[..lanes], &mut boards)) {
                 gather(simd, &search.memory.store, places, &mut boards);
             }
             search.advance(simd, &mut boards, places, (1 << lanes) - 1);
@@ -108,22 +103,42 @@ pub fn search<S: Simd, V: Blocks<S>>(
     }
 }
 
-impl Search<'_, '_> {
+impl LaneSearch<'_, '_> {
     fn report(&mut self) -> Result<(), Stopped> {
-        (self.batch.watch)(std::mem::take(&mut self.unreported_solutions))
+        (self.request.watch)(std::mem::take(&mut self.unreported_solutions))
     }
 
-    /// Gives the next puzzles these slots, and puts their boards in the lanes.
+    /// Gives the next puzzles these slots. Returns whether their boards are now in the lanes, as those
+    /// of givens are. Those of pencil marks are in the store.
     #[inline(always)]
-    fn admit<S: Simd, V: Blocks<S>>(&mut self, simd: S, slots: &[u32], boards: &mut Boards<V>) {
-        gather_givens(simd, &self.batch.puzzles[self.admitted..], boards);
-        open_blanks(simd, boards);
+    fn admit<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        slots: &[u32],
+        boards: &mut Boards<V>,
+    ) -> bool {
+        let first = self.admitted;
         for slot in slots.iter().map(|&slot| slot as usize % SLOTS) {
             self.memory.rescues[slot].forget();
-            self.batch.findings[self.admitted].clear();
+            self.request.findings[self.admitted].clear();
             self.puzzles[slot] = self.admitted;
             self.admitted += 1;
         }
+        let Starts::Givens(puzzles) = self.request.puzzles else {
+            slots.iter().for_each(|&slot| self.store_first_board(slot as usize));
+            return false;
+        };
+        gather_givens(simd, &puzzles[first..], boards);
+        open_blanks(simd, boards);
+        true
+    }
+
+    #[inline(never)]
+    fn store_first_board(&mut self, slot: usize) {
+        let marks = self.request.puzzles.candidates(self.puzzles[slot]);
+        let transform = self.memory.rescues[slot].transform();
+        self.memory.store[slot] =
+            Board::of(&transform.map_or(marks, |it| it.apply_to_marks(&marks)));
     }
 
     /// Sweeps the boards for a round, and queues each for what it needs next.
@@ -138,10 +153,11 @@ impl Search<'_, '_> {
         let first = sweep::<S, V, false>(simd, boards);
         let last = sweep::<S, V, true>(simd, boards);
         scatter(boards, places, &mut self.memory.store);
-        self.batch.sweeps += 2 * u64::from(used.count_ones());
+        self.request.sweeps += 2 * u64::from(used.count_ones());
 
         let mut alive = last.broken.simd_eq(0).to_bitmask() & used;
-        let counting = self.batch.goal.limit > 1;
+        // A sink needs every solution written out, so none is counted by sight.
+        let counting = self.request.goal.limit > 1 && self.request.sink.is_none();
         let ending = alive & last.open.simd_le(if counting { MOST_OPEN } else { 0 }).to_bitmask();
         let mut answered = 0;
         if ending != 0 {
@@ -171,16 +187,22 @@ impl Search<'_, '_> {
     /// Counts a board's solutions. Returns whether its puzzle has now reached the limit.
     #[inline(always)]
     fn record<S: Simd>(&mut self, simd: S, place: usize, solutions: u64) -> bool {
-        let finding = &mut self.batch.findings[self.puzzles[place % SLOTS]];
-        if self.batch.goal.keep_solution && finding.solutions == 0 {
+        let (slot, sink) = (place % SLOTS, &mut self.request.sink);
+        let finding = &mut self.request.findings[self.puzzles[slot]];
+        if self.request.goal.keep_solution && finding.solutions == 0 || sink.is_some() {
             self.memory.store[place % PLACES].write_solution(simd, &mut finding.solution);
+            if let Some(transform) = self.memory.rescues[slot].transform() {
+                finding.solution = transform.undo(&finding.solution);
+            }
+            if let Some(sink) = sink {
+                sink(self.puzzles[slot], &finding.solution);
+            }
         }
-        let wanted = solutions.min(self.batch.goal.limit - finding.solutions);
+        let wanted = solutions.min(self.request.goal.limit - finding.solutions);
         finding.solutions += wanted;
-        let slot = place % SLOTS;
         self.unreported_solutions += wanted - (self.repeating >> slot & 1);
         self.repeating &= !(1 << slot);
-        finding.solutions == self.batch.goal.limit
+        finding.solutions == self.request.goal.limit
     }
 
     /// Splits a vector of stalled boards in two each.
@@ -189,19 +211,27 @@ impl Search<'_, '_> {
         let (places, lanes) = self.stalled.take::<S, V>(simd, V::LEN);
         gather(simd, &self.memory.store, places, boards);
         let cells = choose(simd, boards);
-        let nothing_to_admit = self.admitted == self.batch.puzzles.len();
+        let nothing_to_admit = self.admitted == self.request.puzzles.len();
         for lane in 0..lanes {
             let (place, mut cell) = (places[lane] as usize % PLACES, cells[lane] as usize);
             let slot = place % SLOTS;
-            let finding = &mut self.batch.findings[self.puzzles[slot]];
+            let finding = &mut self.request.findings[self.puzzles[slot]];
             let board = &mut self.memory.store[place];
             let mut child = place + SLOTS;
             if Rescue::is_needed(finding) {
-                match self.memory.rescues[slot].advise(board, place, finding) {
+                // A count may be shared among slots from its second solution on, and a sink cannot
+                // be asked for its first one back.
+                let may_restart = finding.solutions < 1 + u64::from(self.request.sink.is_none());
+                match self.memory.rescues[slot].advise(
+                    board,
+                    place,
+                    cell,
+                    finding.guesses,
+                    may_restart,
+                ) {
                     Advice::Restart => {
                         self.repeating |= std::mem::take(&mut finding.solutions) << slot;
-                        self.memory.store[slot] =
-                            Board::of(&self.batch.puzzles[self.puzzles[slot]]);
+                        self.store_first_board(slot);
                         self.moving.push(slot);
                         continue;
                     }
@@ -211,13 +241,14 @@ impl Search<'_, '_> {
                         continue;
                     }
                 }
-            } else if finding.solutions >= 2 {
+            } else if finding.solutions >= 2 && self.request.sink.is_none() {
                 // Only a count gets this far, and its order is free: half can go to an idle slot.
-                if finding.solutions == self.batch.goal.limit {
+                if finding.solutions == self.request.goal.limit {
                     self.free.push(slot);
                     continue;
                 }
                 if nothing_to_admit && let Some(idle) = self.free.pop() {
+                    self.memory.rescues[idle].forget();
                     self.puzzles[idle] = self.puzzles[slot];
                     self.moving.push(place);
                     child = idle;

@@ -6,8 +6,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::board::{ANY_DIGIT, DIGITS, GUARDS};
+use super::board::{DIGITS, GUARDS};
 use super::vector::{Boards, Words};
+use crate::puzzle::ANY_DIGIT;
 
 /// What a sweep saw.
 pub struct Swept<V> {

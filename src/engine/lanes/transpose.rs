@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u8x16, u32x4};
 
 use super::board::{Board, DIGITS, WORDS};
 use super::vector::{Boards, Words};
-use crate::grid::{CELLS, Grid};
+use crate::puzzle::{CELLS, Grid};
 
 /// A power of two, so that a mask stands in for a bounds check.
 pub const PLACES: usize = 8192;

@@ -1,0 +1,54 @@
+//! `ninefold compare`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use crate::bench::{BenchRecord, Comparison, Markup, comparison_text, page};
+use crate::report_file::{check_writable, write};
+use crate::terminal::{Exit, print};
+
+const EXAMPLES: &str = "Examples:
+  ninefold compare laptop.json server.json
+  ninefold compare a.json b.json c.json --html report.html";
+
+/// Set bench records side by side
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Compare {
+    /// Two or more records from `bench --json`; ratios are to the first
+    #[arg(value_name = "RECORD", required = true, num_args = 2..)]
+    records: Vec<PathBuf>,
+    /// Print the table as Markdown
+    #[arg(long)]
+    markdown: bool,
+    /// Also write a self-contained page with charts
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<Exit> {
+        let read = |path: &PathBuf| {
+            BenchRecord::parse(
+                &fs::read(path).with_context(|| format!("cannot read {}", path.display()))?,
+            )
+            .with_context(|| path.display().to_string())
+        };
+        let records = self.records.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let comparison = Comparison::new(&records)?;
+        if let Some(path) = &self.html {
+            check_writable(path, &self.records)?;
+            write(path, page(&comparison))?;
+        }
+        print(
+            comparison_text(
+                &comparison,
+                if self.markdown { Markup::Markdown } else { Markup::Text },
+            )
+            .as_bytes(),
+        )
+    }
+}

@@ -1,0 +1,146 @@
+//! A pool of threads and their engines, which can also share one big count.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::cuda::Gpu;
+use super::request::{Finding, Goal, Starts};
+use super::shared_searchers::SharedSearchers;
+use super::{Backend, Engine, big_count};
+use crate::cancel::Cancel;
+use crate::error::Error;
+use crate::puzzle::{Candidates, Grid};
+
+/// A count that gets this far, in a few milliseconds, starts over on all threads.
+const SHARE_FROM: u64 = 1 << 16;
+
+/// What to search with.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PoolOptions {
+    /// The search.
+    pub engine: Engine,
+    /// Where it runs.
+    pub backend: Backend,
+    /// 0 for one on each core that the process may use.
+    pub threads: usize,
+}
+
+/// Threads to search on.
+pub struct Pool {
+    options: PoolOptions,
+    rayon: ThreadPool,
+    searchers: Arc<SharedSearchers>,
+    gpu: Option<Gpu>,
+}
+
+impl Pool {
+    /// Starts the threads, or says why the back end cannot run.
+    pub fn new(mut options: PoolOptions) -> Result<Self, Error> {
+        if options.threads == 0 {
+            options.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+        }
+        let mut gpu = None;
+        if (options.engine, options.backend) == (Engine::Lanes, Backend::Cuda) {
+            options.threads = options.threads.min(Gpu::MOST_THREADS);
+            gpu = Some(Gpu::open(options.threads)?);
+            options.backend = Backend::Auto;
+        }
+        let searchers = Arc::new(SharedSearchers::new(options.engine, options.backend)?);
+        let rayon = ThreadPoolBuilder::new().num_threads(options.threads).build();
+        let rayon = rayon.map_err(|cause| {
+            Error::Usage(format!("cannot start {} threads: {cause}", options.threads))
+        })?;
+        Ok(Self { options, rayon, searchers, gpu })
+    }
+
+    /// The threads, on which to call [`search`](Self::search).
+    pub fn rayon(&self) -> &ThreadPool {
+        &self.rayon
+    }
+
+    /// How many there are.
+    pub fn threads(&self) -> usize {
+        self.options.threads
+    }
+
+    /// The card that searches, if one does.
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.gpu.as_ref()
+    }
+
+    /// The solutions found so far, also by searches still running.
+    pub(crate) fn solutions(&self) -> u64 {
+        self.searchers.solutions.load(Relaxed)
+    }
+
+    /// The most puzzles worth giving to one [`search`](Self::search). The scalar engines gain nothing
+    /// from more, and may spend seconds on each.
+    pub fn batch_size(&self) -> usize {
+        match (&self.gpu, self.options.engine) {
+            (Some(gpu), _) => gpu.batch_size(),
+            (None, Engine::Lanes) => 4096,
+            (None, Engine::Mrv) => 256,
+            (None, Engine::Backtrack) => 32,
+        }
+    }
+
+    /// Searches on the calling thread, except that idle threads join in big counts.
+    pub fn search(
+        &self,
+        puzzles: &[Grid],
+        goal: Goal,
+        findings: &mut [Finding],
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        let Some(gpu) = &self.gpu else {
+            return self.search_on_cpu(puzzles, goal, findings, cancel);
+        };
+        let unfinished = gpu.search(puzzles, goal, findings)?;
+        self.searchers
+            .solutions
+            .fetch_add(findings.iter().map(|finding| finding.solutions).sum(), Relaxed);
+        let puzzles: Vec<Grid> = unfinished.iter().map(|&index| puzzles[index]).collect();
+        let mut finished = vec![Finding::NOTHING; puzzles.len()];
+        self.search_on_cpu(&puzzles, goal, &mut finished, cancel)?;
+        unfinished.into_iter().zip(finished).for_each(|(index, finding)| findings[index] = finding);
+        Ok(())
+    }
+
+    /// Pencil marks are always searched on the CPU.
+    pub(super) fn search_marks(
+        &self,
+        puzzles: &[Candidates],
+        goal: Goal,
+        findings: &mut [Finding],
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        self.searchers.search(Starts::Marks(puzzles), goal, findings, |_| cancel.is_cancelled())
+    }
+
+    fn search_on_cpu(
+        &self,
+        puzzles: &[Grid],
+        goal: Goal,
+        findings: &mut [Finding],
+        cancel: &Cancel,
+    ) -> Result<(), Error> {
+        let is_shared = self.threads() > 1 && goal.limit > SHARE_FROM;
+        let alone = if is_shared { Goal { limit: SHARE_FROM, ..goal } } else { goal };
+        self.searchers
+            .search(Starts::Givens(puzzles), alone, findings, |_| cancel.is_cancelled())?;
+        if !is_shared {
+            return Ok(());
+        }
+        for (puzzle, finding) in puzzles.iter().zip(findings) {
+            if finding.solutions == SHARE_FROM {
+                self.searchers.solutions.fetch_sub(SHARE_FROM, Relaxed);
+                finding.solutions =
+                    big_count::count(puzzle, goal.limit, &self.searchers, &self.rayon, cancel)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! What every engine is given, and what it gives back.
+
+use crate::puzzle::{Candidates, Grid};
+
+/// The puzzles of one request, in either form.
+#[derive(Clone, Copy)]
+pub enum Starts<'a> {
+    Givens(&'a [Grid]),
+    Marks(&'a [Candidates]),
+}
+
+impl Starts<'_> {
+    pub fn len(self) -> usize {
+        match self {
+            Self::Givens(puzzles) => puzzles.len(),
+            Self::Marks(puzzles) => puzzles.len(),
+        }
+    }
+
+    pub fn candidates(self, index: usize) -> Candidates {
+        match self {
+            Self::Givens(puzzles) => Candidates::of(&puzzles[index]),
+            Self::Marks(puzzles) => puzzles[index],
+        }
+    }
+}
+
+/// How far to search each puzzle.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    /// Stop at this many solutions: one or more.
+    pub limit: u64,
+    /// Whether [`Finding::solution`] is wanted.
+    pub keep_solution: bool,
+}
+
+impl Goal {
+    /// Find a solution, and with `unique` look for a second.
+    pub fn solve(unique: bool) -> Self {
+        Self { limit: 1 + u64::from(unique), keep_solution: true }
+    }
+
+    /// Count solutions.
+    pub fn count(limit: u64) -> Self {
+        Self { limit, keep_solution: false }
+    }
+}
+
+/// What a search learnt of one puzzle.
+#[derive(Clone, Copy, Debug)]
+pub struct Finding {
+    /// At most the goal's limit.
+    pub solutions: u64,
+    /// With a limit of 1 or 2, the same on every CPU back end and in any batch.
+    pub guesses: u64,
+    /// Means nothing unless `solutions` is 1.
+    pub solution: Grid,
+}
+
+impl Finding {
+    /// Room for a finding.
+    pub const NOTHING: Self = Self { solutions: 0, guesses: 0, solution: Grid::EMPTY };
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        (self.solutions, self.guesses) = (0, 0);
+    }
+}
+
+/// The watcher ended a search before it was done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+/// Hears, every millisecond or so and at the end, how many more solutions were found.
+pub type Watch<'a> = &'a mut dyn FnMut(u64) -> Result<(), Stopped>;
+
+/// Is given each solution once, with its puzzle's index. One puzzle's come in the same order on every
+/// back end.
+pub type Sink<'a> = &'a mut dyn FnMut(usize, &Grid);
+
+/// Puzzles to search, and a finding for each.
+pub struct Request<'a> {
+    pub puzzles: Starts<'a>,
+    pub goal: Goal,
+    pub sink: Option<Sink<'a>>,
+    pub findings: &'a mut [Finding],
+    pub watch: Watch<'a>,
+    /// Sweeps made by the lane search, over all lanes in use.
+    pub sweeps: u64,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        puzzles: Starts<'a>,
+        goal: Goal,
+        findings: &'a mut [Finding],
+        watch: Watch<'a>,
+    ) -> Self {
+        assert_eq!(puzzles.len(), findings.len());
+        Self { puzzles, goal, sink: None, findings, watch, sweeps: 0 }
+    }
+}

@@ -1,5 +1,0 @@
-//! The `ninefold` command.
-
-fn main() -> std::process::ExitCode {
-    ninefold::cli::main()
-}

@@ -1,0 +1,12 @@
+//! An input's bytes: mapped or streamed, and unpacked.
+
+mod input;
+mod source;
+mod stamp;
+mod stream;
+mod unpack;
+
+pub use input::{Input, Inspected};
+pub use source::{Idle, Plain, Source, TICK, Text};
+pub use stamp::{is_regular, is_windows_pipe};
+pub use stream::Blocks;

@@ -1,0 +1,231 @@
+//! A window that moves over an input's text, whether that is mapped or streamed.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::{Deref, Range};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crossbeam_channel::{Select, TryRecvError};
+use memmap2::Mmap;
+
+use super::stream::{self, Blocks, Outlet};
+use crate::error::Error;
+use crate::read::layout::Layout;
+
+/// The longest that the calling thread waits before it looks at the cancel flag and shows progress.
+pub const TICK: Duration = Duration::from_millis(50);
+
+/// Called before each wait. Its error ends the wait.
+pub type Idle<'a> = &'a mut dyn FnMut() -> Result<(), Error>;
+
+/// A file whose bytes need no unpacking, so that it can be mapped, measured and cut.
+#[derive(Clone)]
+pub struct Plain {
+    pub path: PathBuf,
+    /// The length of the byte order mark. Offsets count from after it.
+    pub bom: u64,
+    pub length: u64,
+}
+
+/// Some of an input's text, which a worker may keep.
+#[derive(Clone)]
+pub struct Text {
+    bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    range: Range<usize>,
+}
+
+impl Text {
+    /// What is left after the first `used` bytes.
+    pub fn after(&self, used: usize) -> Self {
+        Self { bytes: self.bytes.clone(), range: self.range.start + used..self.range.end }
+    }
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &(*self.bytes).as_ref()[self.range.clone()]
+    }
+}
+
+pub struct Source {
+    name: String,
+    /// The offset in the input of the first byte not yet taken.
+    pub offset: u64,
+    body: Body,
+}
+
+enum Body {
+    Mapped { map: Arc<Mmap>, rest: Range<usize>, released: usize },
+    Streamed { blocks: Blocks, buffer: Vec<u8>, state: State },
+}
+
+enum State {
+    Open,
+    Complete,
+    Failed(io::Error),
+}
+
+impl Source {
+    pub fn plain(name: &str, plain: &Plain, part: Range<u64>, mmap: bool) -> io::Result<Self> {
+        let mut file = File::open(&plain.path)?;
+        let (start, end) = (plain.bom + part.start, plain.bom + part.end);
+        // SAFETY: the bytes are only read, through bounds-checked slices. No program can rule out that
+        // another changes the file meanwhile; `Job::mmap` documents that, and is the way around it.
+        let map = (mmap && start < end).then(|| unsafe { Mmap::map(&file) }.ok()).flatten();
+        let body = match map.filter(|map| map.len() as u64 >= end) {
+            Some(map) => {
+                Body::Mapped { map: Arc::new(map), rest: start as usize..end as usize, released: 0 }
+            }
+            None => {
+                file.seek(SeekFrom::Start(start))?;
+                Body::streamed(stream::spawn(move |out| out.pour(file.take(end - start))))
+            }
+        };
+        Ok(Self { name: name.into(), offset: part.start, body })
+    }
+
+    /// `produce` runs on a thread of its own.
+    pub fn streamed(
+        name: &str,
+        produce: impl FnOnce(&mut Outlet) -> io::Result<()> + Send + 'static,
+    ) -> Self {
+        Self { name: name.into(), offset: 0, body: Body::streamed(stream::spawn(produce)) }
+    }
+
+    /// The text that has arrived and is not yet taken.
+    pub fn available(&self) -> &[u8] {
+        match &self.body {
+            Body::Mapped { map, rest, .. } => &map[rest.clone()],
+            Body::Streamed { buffer, .. } => buffer,
+        }
+    }
+
+    /// Whether all of the text has arrived.
+    pub fn is_complete(&self) -> bool {
+        matches!(self.body, Body::Mapped { .. } | Body::Streamed { state: State::Complete, .. })
+    }
+
+    pub fn is_used_up(&self) -> bool {
+        self.is_complete() && self.available().is_empty()
+    }
+
+    /// The channel on which more text may arrive.
+    pub fn blocks(&self) -> Option<&Blocks> {
+        match &self.body {
+            Body::Streamed { blocks, state: State::Open, .. } => Some(blocks),
+            _ => None,
+        }
+    }
+
+    /// Takes in one more block, or the news that there is none. Returns false if that would wait.
+    fn pull(&mut self) -> bool {
+        let Body::Streamed { blocks, buffer, state: state @ State::Open } = &mut self.body else {
+            return false;
+        };
+        match blocks.try_recv() {
+            Ok(Ok(block)) if buffer.is_empty() => *buffer = block,
+            Ok(Ok(block)) => buffer.extend_from_slice(&block),
+            Ok(Err(error)) => *state = State::Failed(error),
+            Err(TryRecvError::Disconnected) => *state = State::Complete,
+            Err(TryRecvError::Empty) => return false,
+        }
+        true
+    }
+
+    /// Reports a failed read, once. Ask only when the text before it has been dealt with.
+    pub fn check(&mut self) -> Result<(), Error> {
+        if let Body::Streamed { state: state @ State::Failed(_), .. } = &mut self.body
+            && let State::Failed(error) = std::mem::replace(state, State::Complete)
+        {
+            return Err(Error::reading(&self.name)(error));
+        }
+        Ok(())
+    }
+
+    /// Waits until there is more text, or it is complete.
+    pub fn wait(&mut self, idle: Idle<'_>) -> Result<(), Error> {
+        while !self.pull()
+            && let Some(blocks) = self.blocks()
+        {
+            idle()?;
+            let mut select = Select::new();
+            select.recv(blocks);
+            _ = select.ready_timeout(TICK);
+        }
+        self.check()
+    }
+
+    /// Takes in what has arrived, until `wanted` bytes are available. Never waits.
+    pub fn take_in(&mut self, wanted: usize) {
+        while self.available().len() < wanted && self.pull() {}
+    }
+
+    /// Takes whole records, about `wanted` bytes of them if so many have arrived. Never waits.
+    pub fn next_chunk(&mut self, layout: &dyn Layout, wanted: usize) -> Option<Text> {
+        self.take_in(wanted);
+        loop {
+            if let Some(length) =
+                layout.cut(self.available(), self.offset, self.is_complete(), wanted)
+            {
+                return Some(self.take(length));
+            }
+            self.pull().then_some(())?;
+        }
+    }
+
+    /// Takes up to `most` bytes wherever they end, waiting for some. `None` at the end of the input.
+    pub fn next_bytes(&mut self, most: u64, idle: Idle<'_>) -> Result<Option<Text>, Error> {
+        self.release(self.offset);
+        idle()?;
+        while self.available().is_empty() && !self.is_complete() {
+            self.wait(idle)?;
+        }
+        let length = self.available().len().min(most.min(1 << 20) as usize);
+        Ok((length > 0).then(|| self.take(length)))
+    }
+
+    fn take(&mut self, length: usize) -> Text {
+        self.offset += length as u64;
+        match &mut self.body {
+            Body::Mapped { map, rest, .. } => {
+                rest.start += length;
+                Text { bytes: map.clone(), range: rest.start - length..rest.start }
+            }
+            Body::Streamed { buffer, .. } => {
+                let rest = buffer.split_off(length);
+                Text { bytes: Arc::new(std::mem::replace(buffer, rest)), range: 0..length }
+            }
+        }
+    }
+
+    /// Gives back the mapped pages before `offset`, which would otherwise count as our memory.
+    pub fn release(&mut self, offset: u64) {
+        // A multiple of any page size, huge pages included.
+        const STEP: usize = 2 << 20;
+        let Body::Mapped { map, rest, released } = &mut self.body else { return };
+        let end = (rest.start - (self.offset - offset) as usize) / STEP * STEP;
+        if end > *released {
+            // SAFETY: the map is of a file and read-only, so pages that are touched again come back
+            // as they were. Failure only leaves them in place.
+            #[cfg(unix)]
+            let _ = unsafe {
+                map.unchecked_advise_range(
+                    memmap2::UncheckedAdvice::DontNeed,
+                    *released,
+                    end - *released,
+                )
+            };
+            *released = end;
+        }
+    }
+}
+
+impl Body {
+    fn streamed(blocks: Blocks) -> Self {
+        Self::Streamed { blocks, buffer: Vec::new(), state: State::Open }
+    }
+}

@@ -1,0 +1,58 @@
+//! Reads on a thread of its own, so that waiting for input holds up nothing else.
+
+use std::io::{self, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+
+const BLOCK: usize = 1 << 18;
+const BLOCKS_AHEAD: usize = 16;
+
+/// Bytes as they arrive. The channel closes at the end of the input, or after an error.
+pub type Blocks = Receiver<io::Result<Vec<u8>>>;
+
+/// The reading thread's end of the channel. Each write is a block, and fails once the job is over.
+pub struct Outlet(Sender<io::Result<Vec<u8>>>);
+
+pub fn spawn(produce: impl FnOnce(&mut Outlet) -> io::Result<()> + Send + 'static) -> Blocks {
+    let (sender, receiver) = bounded(BLOCKS_AHEAD);
+    std::thread::spawn(move || {
+        let mut outlet = Outlet(sender);
+        // Left alone, a panic would close the channel just as the end of the input does.
+        let produced = catch_unwind(AssertUnwindSafe(|| produce(&mut outlet)));
+        if let Err(error) =
+            produced.unwrap_or_else(|_| Err(io::Error::other("its reader panicked")))
+        {
+            // No one listens if the job is over.
+            _ = outlet.0.send(Err(error));
+        }
+    });
+    receiver
+}
+
+impl Outlet {
+    /// Passes on each read as it comes, since a program may wait for its answer before it sends more.
+    pub fn pour(&mut self, mut reader: impl Read) -> io::Result<()> {
+        let mut block = vec![0; BLOCK];
+        loop {
+            match reader.read(&mut block) {
+                Ok(0) => return Ok(()),
+                Ok(length) => self.write_all(&block[..length])?,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
+
+impl Write for Outlet {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let block = &bytes[..bytes.len().min(BLOCK)];
+        self.0.send(Ok(block.to_vec())).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        Ok(block.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Tells a grid value's form, and reads it.
+
+use std::str::FromStr;
+
+use super::cells::{cell, parse_cells};
+use super::prose::last_full_grid;
+use super::rows::read_rows;
+use super::separated::spread_cells;
+use super::tokens::read_list;
+use crate::puzzle::{CELLS, Candidates, Grid};
+use crate::read::fault::{Cause, Fault};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GridValue {
+    Givens(Grid),
+    Marks(Box<Candidates>),
+}
+
+/// Reads a whole field. White space around it is ignored.
+#[inline]
+pub fn read(text: &[u8]) -> Result<GridValue, Fault> {
+    parse_cells(text).map(GridValue::Givens).or_else(|fault| read_slowly(text, fault))
+}
+
+/// `fault` says why `text` is not 81 cells in a row.
+fn read_slowly(text: &[u8], fault: Fault) -> Result<GridValue, Fault> {
+    let (value, indent) = (text.trim_ascii(), text.len() - text.trim_ascii_start().len());
+    let grid = match value {
+        _ if fault.cause == Cause::Exponent => return Err(fault),
+        [b'[' | b'(', ..] => read_list(value, drop).map_err(|fault| fault.after(indent)),
+        _ if value.contains(&b'\n') || value.contains(&b'\r') => read_rows(text),
+        _ if value.iter().any(|byte| b" \t,;|".contains(byte)) => {
+            let cells = spread_cells(text);
+            cells
+                .is_whole()
+                .then_some(Grid(cells.digits))
+                .ok_or_else(|| cells.fault(text, Cause::Length))
+        }
+        _ if value.len() == 9 * CELLS => {
+            return read_marks(value).map_err(|fault| fault.after(indent));
+        }
+        _ => parse_cells(value).map_err(|fault| fault.after(indent)),
+    };
+    grid.map(GridValue::Givens)
+}
+
+/// Place `9c + d - 1` holds the digit `d` if cell `c` may, and otherwise a blank.
+fn read_marks(text: &[u8]) -> Result<GridValue, Fault> {
+    let mut marks = Box::new(Candidates([0; CELLS]));
+    for (index, nine) in text.as_chunks::<9>().0.iter().enumerate() {
+        for (place, &byte) in nine.iter().enumerate() {
+            let is_marked = byte == b'1' + place as u8;
+            marks.0[index] |= u16::from(is_marked) << place;
+            // Combined without a branch, since whether a mark is there cannot be predicted.
+            if !(is_marked | (byte == b'-') | (cell(byte) == Some(0))) {
+                return Err(match cell(byte) {
+                    Some(_) => Fault::new(
+                        9 * index + place,
+                        Cause::Other(&"a pencil mark is out of its place"),
+                    ),
+                    None => Fault::character(text, 9 * index + place),
+                });
+            }
+        }
+    }
+    Ok(GridValue::Marks(marks))
+}
+
+/// Reads a grid that cannot be pencil marks. With `is_prose`, it is the last full one in `text`.
+pub fn answer(text: &[u8], is_prose: bool) -> Result<Grid, Fault> {
+    match read(text) {
+        Ok(GridValue::Givens(grid)) => Ok(grid),
+        _ if is_prose => {
+            last_full_grid(text).ok_or(Fault::new(0, Cause::Other(&"no full grid in the text")))
+        }
+        Ok(GridValue::Marks(_)) => Err(Fault::new(0, Cause::PencilMarks)),
+        Err(fault) => Err(fault),
+    }
+}
+
+/// Why a string is not a [`Grid`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseGridError(Cause);
+
+impl FromStr for Grid {
+    type Err = ParseGridError;
+
+    /// Reads 81 cells, in a row or separated; nine rows of nine; or a bracketed list of either shape.
+    fn from_str(text: &str) -> Result<Self, ParseGridError> {
+        answer(text.as_bytes(), false).map_err(|fault| ParseGridError(fault.cause))
+    }
+}
+
+impl Grid {
+    /// Reads `text` if all of it is a grid, and otherwise finds the last full grid in it, as in a
+    /// language model's answer.
+    ///
+    /// ```
+    /// let rows = "123456789\n".repeat(9);
+    /// let grid = ninefold::Grid::extract(&format!("After 3 tries:\n<answer>\n{rows}</answer>"));
+    /// assert_eq!(grid, rows.parse().ok());
+    /// ```
+    pub fn extract(text: &str) -> Option<Self> {
+        answer(text.as_bytes(), true).ok()
+    }
+}

@@ -1,0 +1,137 @@
+//! What the rest of the program may ask of an input, whatever holds its records.
+
+use super::columns::{Choice, Column};
+use super::fault::{Cause, Fault};
+use super::grid_value::{self, Places};
+use super::lines::count_lines;
+use super::records::Records;
+use super::value::{Type, Value};
+use crate::error::printable;
+use crate::puzzle::{CELLS, Grid};
+
+/// What holds an input's records, with what it takes to write more of the same.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Holder {
+    /// One record a line, or several lines if a quoted field spans them.
+    Lines {
+        /// The separator next to the puzzle.
+        joiner: u8,
+        /// How many fields the header has, less those of the first record.
+        header_excess: isize,
+    },
+    /// Nine rows a record.
+    Grids,
+    /// Nothing: the records are only numbered.
+    Numbers,
+}
+
+impl Holder {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Lines { .. } => "one puzzle a line",
+            Self::Grids => "grids of nine rows",
+            Self::Numbers => "no puzzles",
+        }
+    }
+
+    /// Whether records are placed by their lines. Otherwise each counts as one line, called a row.
+    pub fn has_lines(&self) -> bool {
+        matches!(self, Self::Lines { .. } | Self::Grids)
+    }
+
+    pub fn is_binary(&self) -> bool {
+        false
+    }
+
+    /// Whether a reader that starts anywhere can find the next record.
+    pub fn can_be_sharded(&self) -> bool {
+        matches!(self, Self::Lines { .. })
+    }
+
+    /// Whether the records must come to a [`Stop::End`](super::Stop::End), or are cut short.
+    pub fn has_an_end(&self) -> bool {
+        false
+    }
+}
+
+/// What an input's first records show of it.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    pub holder: Holder,
+    /// Of each column. One with no name has an empty one.
+    pub names: Vec<String>,
+    pub types: Vec<Type>,
+    pub choice: Choice,
+    /// False for an input of no more than a header, say.
+    pub has_puzzles: bool,
+    /// The least that a record is likely to take.
+    pub record_bytes: usize,
+}
+
+impl Outline {
+    /// With no columns.
+    pub fn of(holder: Holder) -> Self {
+        let (names, types, choice) = Default::default();
+        Self { holder, names, types, choice, has_puzzles: true, record_bytes: CELLS + 1 }
+    }
+
+    /// Where `column` is, if the input has it.
+    pub fn position(&self, column: &Column) -> Option<usize> {
+        column.position(&self.names).filter(|&index| index < self.names.len())
+    }
+
+    /// How a message names a place in the input `name`. `line` counts from 0.
+    pub fn place(&self, name: &str, line: u64, column: Option<usize>) -> String {
+        let (name, line) = (printable(name), line + 1);
+        match column {
+            _ if !self.holder.has_lines() => format!("{name}: row {line}"),
+            Some(column) => format!("{name}:{line}:{column}"),
+            None => format!("{name}:{line}"),
+        }
+    }
+}
+
+/// How one input is arranged. Every `text` starts between two records, at `offset` in the input.
+pub trait Layout: Send + Sync {
+    fn outline(&self) -> &Outline;
+
+    /// The length of a chunk of whole records of about `wanted` bytes, or `None` if no record has
+    /// arrived whole. `complete` says that nothing follows `text`. It runs on the job's own thread.
+    fn cut(&self, text: &[u8], offset: u64, complete: bool, wanted: usize) -> Option<usize>;
+
+    /// Fills `batch`, which is empty, with about `most` records from the start of a chunk.
+    fn read(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records);
+
+    /// Adds each field of `record`, in the order of the outline's columns. It may have fewer or more.
+    fn fields<'a>(&self, record: &'a [u8], out: &mut Vec<Value<'a>>);
+
+    /// Where the cells of the grid in `column` are, so that another can be written in its place.
+    fn places(&self, record: &[u8], column: usize) -> Option<Places>;
+
+    /// What `read` will count as lines in a chunk.
+    fn count_lines(&self, text: &[u8], _offset: u64) -> u64 {
+        count_lines(text)
+    }
+
+    /// Whether some of the bytes that follow the end of the records may be puzzles that were not read.
+    fn may_hold_puzzles(&self, rest: &[u8]) -> bool {
+        !rest.trim_ascii().is_empty()
+    }
+
+    /// Whether a record may span lines, though each starts one.
+    fn has_quotes(&self) -> bool {
+        false
+    }
+
+    /// The grid in `column` of `record`, or with `is_prose` the last full one in its text.
+    fn grid(&self, record: &[u8], column: usize, is_prose: bool) -> Result<Grid, Fault> {
+        let mut fields = Vec::new();
+        self.fields(record, &mut fields);
+        match fields.get(column) {
+            None | Some(Value::Null) => Err(Fault::new(0, Cause::MISSING)),
+            Some(value) => {
+                grid_value::answer(&value.text(), is_prose).map_err(|it| Fault { at: 0, ..it })
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Delimited text, and grids of nine rows.
+
+mod cut;
+mod diagnose;
+mod fields;
+mod header;
+mod hodoku;
+mod labels;
+mod layout;
+mod plausible;
+mod quoted;
+mod reader;
+mod shape;
+mod sniff;
+#[cfg(test)]
+mod tests;
+
+pub use sniff::sniff;

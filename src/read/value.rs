@@ -1,0 +1,71 @@
+//! One field of one record, on its way in or out.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use crate::puzzle::Grid;
+
+/// What a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Grid,
+    Text,
+    Integer,
+    Float,
+    Boolean,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value<'a> {
+    Null,
+    /// Users' text, which may not be UTF-8.
+    Text(Cow<'a, [u8]>),
+    /// A number, list or object as JSON or Python writes it.
+    Json(Cow<'a, [u8]>),
+    Integer(i128),
+    Float(f64),
+    Boolean(bool),
+    Grid(&'a Grid),
+    /// A count that stopped at its limit.
+    AtLeast(u64),
+    /// One of our own words, such as `unsolvable`. In a column of another type it stands for no value.
+    Word(&'static str),
+}
+
+impl Value<'_> {
+    /// The value as plain text, with `blank` for a grid's blanks. A null is empty.
+    #[inline]
+    pub fn write(&self, blank: u8, out: &mut Vec<u8>) {
+        match self {
+            Self::Null => {}
+            Self::Text(text) | Self::Json(text) => out.extend_from_slice(text),
+            Self::Integer(number) => write_integer(*number, out),
+            Self::Float(number) => _ = write!(out, "{number:?}"),
+            Self::Boolean(truth) => _ = write!(out, "{truth}"),
+            Self::Grid(grid) => out.extend_from_slice(&grid.text(blank)),
+            Self::AtLeast(limit) => {
+                write_integer((*limit).into(), out);
+                out.push(b'+');
+            }
+            Self::Word(word) => out.extend_from_slice(word.as_bytes()),
+        }
+    }
+
+    pub fn text(&self) -> Cow<'_, [u8]> {
+        if let Self::Text(text) | Self::Json(text) = self {
+            return Cow::Borrowed(text);
+        }
+        let mut text = Vec::new();
+        self.write(b'.', &mut text);
+        text.into()
+    }
+}
+
+fn write_integer(number: i128, out: &mut Vec<u8>) {
+    // serde_json's is several times as fast as the standard library's.
+    let written = match u64::try_from(number) {
+        Ok(small) => serde_json::to_writer(out, &small),
+        Err(_) => serde_json::to_writer(out, &number),
+    };
+    written.expect("a vector takes any write");
+}

@@ -1,0 +1,132 @@
+//! Cuts one input into chunks and keeps the pool supplied with them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::ordered::Ordered;
+use super::paired::Paired;
+use super::piece::{Answered, Piece, Plan};
+use super::resume::Mark;
+use super::shard::lines_before;
+use crate::error::Error;
+use crate::operation::Cursor;
+use crate::read::{Idle, Inspected, Origin, Records, Source, Text};
+
+pub struct Feed<'a> {
+    pub input: &'a Inspected,
+    pub origin: Arc<Origin>,
+    pub source: Source,
+    /// The offsets to be read. A stream's are empty, for want of a length.
+    pub part: Range<u64>,
+    plan: Arc<Plan>,
+    mmap: bool,
+    lines_before_part: Option<u64>,
+    /// The lines handed out, if the job numbers them.
+    lines: Option<u64>,
+    /// The latest chunks and their offsets. They may hold what follows the end of the records.
+    unanswered: Vec<(u64, Text)>,
+    /// Whether an earlier run wrote some of the output of the records that come next.
+    is_catching_up: bool,
+    /// Whether a chunk handed out is known to be the last that counts.
+    pub has_ended: bool,
+}
+
+impl<'a> Feed<'a> {
+    /// `source` has been read as far as `mark`.
+    pub fn new(
+        input: &'a Inspected,
+        origin: Origin,
+        (source, part): (Source, Range<u64>),
+        plan: Arc<Plan>,
+        mmap: bool,
+        mark: &Mark,
+    ) -> Self {
+        let needs_lines = plan.operation.needs().lines || plan.encoder.needs_lines();
+        Self {
+            input,
+            origin: Arc::new(origin),
+            source,
+            part,
+            plan,
+            mmap,
+            lines_before_part: None,
+            lines: needs_lines.then_some(mark.lines),
+            unanswered: Vec::new(),
+            is_catching_up: mark.cursor != Cursor::default(),
+            has_ended: false,
+        }
+    }
+
+    /// Hands out as much as memory and the text that has arrived allow. All that is popped from `ordered`
+    /// is in `mark`.
+    pub fn hand_out(
+        &mut self,
+        ordered: &mut Ordered<Answered>,
+        mark: &Mark,
+        mut paired: Option<&mut Paired>,
+        idle: Idle<'_>,
+    ) -> Result<(), Error> {
+        let answered = self.part.start + mark.used;
+        self.unanswered.retain(|(offset, text)| offset + text.len() as u64 > answered);
+        while self.wants_text(ordered) {
+            // The cursor may reach past a chunk, so until it is spent they go one at a time.
+            let cursor = if self.is_catching_up { mark.cursor } else { Cursor::default() };
+            self.is_catching_up = cursor != Cursor::default();
+            let offset = self.source.offset;
+            let Some(text) = self.source.next_chunk(&*self.origin.layout, ordered.next_size())
+            else {
+                break;
+            };
+            let lines_before = self.number_lines(&text, offset, idle)?;
+            let paired = paired
+                .as_mut()
+                .map(|it| it.take(self.count_records(&text, offset), idle))
+                .transpose()?;
+            self.unanswered.push((offset, text.clone()));
+            let (plan, origin) = (self.plan.clone(), self.origin.clone());
+            let piece = Piece { plan, origin, text, offset, lines_before, paired, cursor };
+            ordered.spawn(move |worker| piece.work(worker));
+        }
+        Ok(())
+    }
+
+    pub fn wants_text(&self, ordered: &Ordered<Answered>) -> bool {
+        ordered.has_room() && !self.has_ended && (!self.is_catching_up || ordered.is_empty())
+    }
+
+    /// The lines before a chunk, if the job numbers them.
+    fn number_lines(&mut self, text: &[u8], offset: u64, idle: Idle<'_>) -> Result<u64, Error> {
+        let Some(lines) = self.lines else { return Ok(0) };
+        self.lines = Some(lines + self.origin.layout.count_lines(text, offset));
+        Ok(self.lines_before_part(idle)? + lines)
+    }
+
+    /// The number of answers that a chunk will get.
+    fn count_records(&mut self, text: &[u8], offset: u64) -> usize {
+        let (mut batch, mut used, mut count) = (Records::default(), 0, 0);
+        while used < text.len() && !self.has_ended {
+            batch.clear();
+            self.origin.layout.read(&text[used..], offset + used as u64, 256, &mut batch);
+            count += batch.records.iter().filter(|record| record.is_data()).count();
+            (used, self.has_ended) = (used + batch.used, batch.stop.is_some());
+        }
+        count
+    }
+
+    /// Counted only when asked for, since a shard must read all of the file before it to know.
+    pub fn lines_before_part(&mut self, idle: Idle<'_>) -> Result<u64, Error> {
+        let count = || lines_before(self.input, self.part.start, self.mmap, idle);
+        let lines = self.lines_before_part.map_or_else(count, Ok)?;
+        Ok(*self.lines_before_part.insert(lines))
+    }
+
+    /// The next of the bytes that follow the first `used`, whether they were handed out or not.
+    pub fn next_after(&mut self, used: u64, idle: Idle<'_>) -> Result<Option<Text>, Error> {
+        if self.unanswered.is_empty() {
+            return self.source.next_bytes(u64::MAX, idle);
+        }
+        let (offset, text) = self.unanswered.remove(0);
+        let skipped = (self.part.start + used).saturating_sub(offset).min(text.len() as u64);
+        Ok(Some(text.after(skipped as usize)))
+    }
+}

@@ -1,0 +1,183 @@
+//! Runs an operation over grids in memory, through the same ordered pool as a file.
+
+use std::iter::Peekable;
+use std::sync::Arc;
+
+use super::ordered::{Ordered, Product, Worker};
+use super::piece::Buffers;
+use crate::cancel::Cancel;
+use crate::engine::{Pool, Search};
+use crate::error::Error;
+use crate::operation::{Cursor, Ending, Operation, Stint, Tally};
+use crate::puzzle::Grid;
+use crate::read::{AnswerGrid, Batch, Numbers, Origin, Role};
+use crate::write::Answers;
+
+/// So few puzzles are solved sooner than another thread wakes.
+const FEW: usize = 16;
+
+/// Stands where an encoder does for a file: it turns a batch's answers into a caller's values.
+pub type Collect<T> = fn(&Batch<'_>, &Answers<'_>) -> Vec<T>;
+
+struct Plan<T> {
+    operation: Box<dyn Operation>,
+    collect: Collect<T>,
+    origin: Origin,
+    buffers: Arc<Buffers>,
+}
+
+#[derive(Default)]
+struct Grids {
+    /// The index of the first among all.
+    first: u64,
+    puzzles: Vec<Grid>,
+    answers: Vec<AnswerGrid>,
+}
+
+struct Collected<T> {
+    values: Vec<T>,
+    /// `None` after a pause.
+    tally: Option<Tally>,
+    size: Option<usize>,
+}
+
+impl<T: Send + 'static> Product for Collected<T> {
+    fn bytes(&self) -> usize {
+        size_of_val(&self.values[..])
+    }
+
+    fn size(&self) -> Option<usize> {
+        self.size
+    }
+}
+
+fn work<T: Send + 'static>(
+    plan: &Arc<Plan<T>>,
+    grids: &Arc<Grids>,
+    from: Cursor,
+    worker: &Worker<Collected<T>>,
+) -> Result<Collected<T>, Error> {
+    let (mut records, mut findings) = plan.buffers.batches.take().unwrap_or_default();
+    records.clear();
+    Numbers::fill(&mut records, grids.puzzles.iter().copied());
+    let hand_over = |cursor| {
+        let (plan, grids) = (plan.clone(), grids.clone());
+        worker.follow_with(move |worker| work(&plan, &grids, cursor, worker));
+    };
+    let (mut stint, paired) = (Stint::new(from, &hand_over), Some(&grids.answers[..]));
+    let batch = &mut Batch {
+        origin: &plan.origin,
+        text: &[],
+        lines_before: grids.first,
+        records: &mut records,
+        paired,
+    };
+    let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
+    let answers = plan.operation.apply(batch, search, &mut stint)?;
+    let values = (plan.collect)(batch, &answers);
+    stint.count_records(batch);
+    plan.buffers.batches.put((records, findings));
+    let tally = matches!(stint.ending, Ending::Finished(_)).then_some(stint.tally);
+    let size = (tally.is_some() && from == Cursor::default()).then_some(grids.puzzles.len());
+    Ok(Collected { values, tally, size })
+}
+
+/// The values for `items`, in order. Each item is a puzzle, with an answer if the operation grades.
+pub struct InMemory<I: Iterator, T> {
+    items: Peekable<I>,
+    taken: u64,
+    plan: Arc<Plan<T>>,
+    /// `None` after the end or an error.
+    ordered: Option<Ordered<Collected<T>>>,
+    ready: std::vec::IntoIter<T>,
+    tally: Tally,
+    cancel: Cancel,
+}
+
+impl<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static> InMemory<I, T> {
+    pub fn new(
+        operation: Box<dyn Operation>,
+        collect: Collect<T>,
+        items: I,
+        pool: &Arc<Pool>,
+        buffers: &Arc<Buffers>,
+        cancel: &Cancel,
+    ) -> Self {
+        let needs = operation.needs();
+        let largest = needs.most_puzzles.unwrap_or(usize::MAX).min(pool.batch_size());
+        let origin = Origin {
+            name: String::new(),
+            number: 0,
+            is_last: true,
+            layout: Arc::new(Numbers::new()),
+        };
+        Self {
+            items: items.peekable(),
+            taken: 0,
+            plan: Arc::new(Plan { operation, collect, origin, buffers: buffers.clone() }),
+            ordered: Some(Ordered::new(
+                pool.clone(),
+                if needs.is_slow { 1 } else { largest.div_ceil(64) },
+                largest,
+            )),
+            ready: Default::default(),
+            tally: Tally::default(),
+            cancel: cancel.clone(),
+        }
+    }
+
+    /// Makes the next batch's values ready. Returns false if there are no more.
+    fn refill(&mut self, ordered: &mut Ordered<Collected<T>>) -> Result<bool, Error> {
+        let needs = self.plan.operation.needs();
+        loop {
+            self.cancel.check()?;
+            ordered.collect();
+            while ordered.has_room() && self.items.peek().is_some() {
+                let mut grids = Grids { first: self.taken, ..Grids::default() };
+                grids.puzzles.reserve(ordered.next_size());
+                for (puzzle, answer) in self.items.by_ref().take(ordered.next_size()) {
+                    grids.puzzles.push(puzzle);
+                    grids.answers.extend((needs.role == Role::Graded).then_some(Ok(answer)));
+                }
+                self.taken += grids.puzzles.len() as u64;
+                let (plan, grids) = (self.plan.clone(), Arc::new(grids));
+                let piece =
+                    move |worker: &Worker<_>| work(&plan, &grids, Cursor::default(), worker);
+                let is_quick = self.taken <= FEW as u64 && !needs.is_slow && needs.makes.is_none();
+                if is_quick && self.items.peek().is_none() {
+                    ordered.run_here(piece)
+                } else {
+                    ordered.spawn(piece)
+                }
+            }
+            if let Some(collected) = ordered.pop().transpose()? {
+                self.tally += collected.tally.unwrap_or_default();
+                self.ready = collected.values.into_iter();
+                return Ok(true);
+            } else if ordered.is_empty() {
+                self.plan.operation.finish(&self.tally);
+                return Ok(false);
+            }
+            ordered.wait(None);
+        }
+    }
+}
+
+impl<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static> Iterator for InMemory<I, T> {
+    type Item = Result<T, Error>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Result<T, Error>> {
+        loop {
+            if let Some(value) = self.ready.next() {
+                return Some(Ok(value));
+            }
+            let mut ordered = self.ordered.take()?;
+            match self.refill(&mut ordered) {
+                Ok(true) => self.ordered = Some(ordered),
+                Ok(false) => return None,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What a running job tells its caller, and hears from it.
+
+use std::fmt;
+
+use super::resume::Mark;
+use crate::cancel::Cancel;
+use crate::engine::Pool;
+use crate::error::Error;
+
+/// How far a [`Job`](crate::Job) has got.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Puzzles whose answers are written.
+    pub puzzles: u64,
+    /// The share of the input that they make up, from 0 to 1. `None` for a stream or an archive.
+    pub fraction: Option<f64>,
+    /// Solutions found so far, also by counts that are still running.
+    pub solutions: u64,
+}
+
+/// Something that a user should hear of, though the job goes on: an invalid record, say. It prints as
+/// one line, `file:line:column: cause`, with no control characters.
+#[derive(Clone, Debug)]
+pub struct Notice(String);
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+pub struct Monitor<'a> {
+    pub cancel: Cancel,
+    pub on_progress: Box<dyn FnMut(&Progress) + 'a>,
+    pub on_notice: Box<dyn FnMut(&Notice) + 'a>,
+    pub progress: Progress,
+}
+
+impl Monitor<'_> {
+    pub fn new() -> Self {
+        Self {
+            cancel: Cancel::new(),
+            on_progress: Box::new(|_| {}),
+            on_notice: Box::new(|_| {}),
+            progress: Progress::default(),
+        }
+    }
+
+    /// Works out the progress that `mark` stands for.
+    pub fn measure(&mut self, mark: &Mark, total_bytes: Option<u64>, pool: &Pool) {
+        let used = mark.finished.iter().map(|finished| finished.used).sum::<u64>() + mark.used;
+        self.progress = Progress {
+            puzzles: mark.tally.totals.puzzles.max(mark.rows),
+            fraction: total_bytes.map(|total| used.min(total) as f64 / total.max(1) as f64),
+            solutions: pool.solutions(),
+        };
+    }
+
+    /// Shows progress, and fails if the job is cancelled.
+    pub fn tick(&mut self) -> Result<(), Error> {
+        (self.on_progress)(&self.progress);
+        self.cancel.check()
+    }
+
+    pub fn notify(&mut self, message: String) {
+        (self.on_notice)(&Notice(crate::error::printable(&message)));
+    }
+}

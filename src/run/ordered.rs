@@ -1,0 +1,215 @@
+//! Runs pieces of work on the pool and hands their results back in order, within a memory budget.
+//!
+//! Results are heard of as they finish, not only when their turn comes. So while one piece is slow,
+//! the other threads go on for as long as the results that wait behind it fit the budget.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Select, Sender, unbounded};
+
+use crate::cancel::Cancel;
+use crate::engine::Pool;
+use crate::error::Error;
+use crate::read::{Blocks, TICK};
+
+/// Long enough that lanes running dry at a piece's end cost about 1%, and short enough that the
+/// threads finish together.
+const PIECE_TIME: Duration = Duration::from_millis(8);
+
+/// A piece's result, which may have to wait its turn.
+pub trait Product: Send + 'static {
+    /// The memory that it holds meanwhile.
+    fn bytes(&self) -> usize;
+
+    /// How much work it stands for, in the unit of [`Ordered::next_size`]. `None` if there was more than
+    /// one piece could do.
+    fn size(&self) -> Option<usize>;
+}
+
+type Work<T> = Box<dyn FnOnce(&Worker<T>) -> Result<T, Error> + Send>;
+
+/// A place in the order. The pieces that follow from one that was spawned come before the next.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    spawned: u64,
+    follower: u64,
+}
+
+enum Message<T> {
+    Follower(Place, Work<T>),
+    Ended(Place, Duration, std::thread::Result<Result<T, Error>>),
+}
+
+/// What a piece has to work with.
+pub struct Worker<T> {
+    pub pool: Arc<Pool>,
+    /// Raised when no one will read the result.
+    pub cancel: Cancel,
+    place: Place,
+    sender: Sender<Message<T>>,
+}
+
+impl<T> Worker<T> {
+    /// Adds a piece right after this one, at most once. It may start before this one ends.
+    pub fn follow_with(&self, work: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static) {
+        let place = Place { follower: self.place.follower + 1, ..self.place };
+        // No one listens if the work was abandoned.
+        _ = self.sender.send(Message::Follower(place, Box::new(work)));
+    }
+
+    fn run(self, work: Work<T>) {
+        let start = Instant::now();
+        let result = catch_unwind(AssertUnwindSafe(|| work(&self)));
+        _ = self.sender.send(Message::Ended(self.place, start.elapsed(), result));
+    }
+}
+
+pub struct Ordered<T> {
+    pool: Arc<Pool>,
+    /// Raised on drop, to end the work whose results no one will read.
+    abandon: Cancel,
+    sender: Sender<Message<T>>,
+    receiver: Receiver<Message<T>>,
+    /// Of every piece that is not yet popped, whether it waits, runs or has ended.
+    results: BTreeMap<Place, Option<Result<T, Error>>>,
+    waiting: BTreeMap<Place, Work<T>>,
+    spawned: u64,
+    running: usize,
+    held_bytes: usize,
+    size: usize,
+    largest: usize,
+}
+
+impl<T: Product> Ordered<T> {
+    /// Pieces start at size `first` and never pass `largest`, in whatever unit the caller cuts them.
+    pub fn new(pool: Arc<Pool>, first: usize, largest: usize) -> Self {
+        // No more than two messages can be on their way for each piece that is running.
+        let (sender, receiver) = unbounded();
+        let (abandon, results, waiting, spawned, running, held_bytes) = Default::default();
+        let size = first.min(largest);
+        Self {
+            pool,
+            abandon,
+            sender,
+            receiver,
+            results,
+            waiting,
+            spawned,
+            running,
+            held_bytes,
+            size,
+            largest,
+        }
+    }
+
+    /// The size that should take [`PIECE_TIME`], judging by the latest piece. A puzzle costs from tens
+    /// of nanoseconds to seconds, so no fixed size would do.
+    pub fn next_size(&self) -> usize {
+        self.size
+    }
+
+    pub fn has_room(&self) -> bool {
+        let threads = self.pool.threads();
+        self.running < 2 * threads && self.held_bytes < (16 + 4 * threads) << 20
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.results.is_empty()
+    }
+
+    /// Adds a piece after all the others.
+    pub fn spawn(&mut self, work: impl FnOnce(&Worker<T>) -> Result<T, Error> + Send + 'static) {
+        let place = self.next_place();
+        self.start(place, Box::new(work));
+    }
+
+    /// The same, but on the calling thread: for a piece that takes less time than waking another.
+    pub fn run_here(&mut self, work: impl FnOnce(&Worker<T>) -> Result<T, Error> + Send + 'static) {
+        let place = self.next_place();
+        self.worker(place).run(Box::new(work));
+    }
+
+    fn next_place(&mut self) -> Place {
+        self.spawned += 1;
+        Place { spawned: self.spawned, follower: 0 }
+    }
+
+    fn worker(&mut self, place: Place) -> Worker<T> {
+        self.results.insert(place, None);
+        self.running += 1;
+        Worker {
+            pool: self.pool.clone(),
+            cancel: self.abandon.clone(),
+            place,
+            sender: self.sender.clone(),
+        }
+    }
+
+    fn start(&mut self, place: Place, work: Work<T>) {
+        let worker = self.worker(place);
+        self.pool.rayon().spawn(move || worker.run(work));
+    }
+
+    /// The next result in order, if it is there.
+    pub fn pop(&mut self) -> Option<Result<T, Error>> {
+        let result = self.results.first_entry().filter(|first| first.get().is_some())?.remove()?;
+        self.held_bytes -= result.as_ref().map_or(0, T::bytes);
+        Some(result)
+    }
+
+    /// Takes in the results that have come, and starts the followers that there is then room for.
+    pub fn collect(&mut self) {
+        while let Ok(message) = self.receiver.try_recv() {
+            match message {
+                Message::Follower(place, work) => {
+                    self.results.insert(place, None);
+                    self.waiting.insert(place, work);
+                }
+                Message::Ended(place, time, result) => {
+                    let result = result.unwrap_or_else(|panic| resume_unwind(panic));
+                    self.running -= 1;
+                    if let Ok(product) = &result {
+                        self.held_bytes += product.bytes();
+                        self.pace(product.size(), time);
+                    }
+                    self.results.insert(place, Some(result));
+                }
+            }
+        }
+        // Those next in turn start whatever is held, since all that is held waits for them.
+        while let Some(&place) = self.waiting.keys().next()
+            && (self.has_room()
+                || self.results.keys().take(self.pool.threads()).any(|&it| it == place))
+            && let Some(work) = self.waiting.remove(&place)
+        {
+            self.start(place, work);
+        }
+    }
+
+    fn pace(&mut self, size: Option<usize>, time: Duration) {
+        let paced = match (size, self.pool.gpu()) {
+            (None, _) => self.size / 2,
+            // A GPU needs full batches, however long they take.
+            (Some(_), Some(_)) => usize::MAX,
+            (Some(size), None) => (size as f64 * PIECE_TIME.div_duration_f64(time)) as usize,
+        };
+        self.size = paced.min(4 * self.size).clamp(1, self.largest);
+    }
+
+    /// Waits a moment for a result, or for a block of input.
+    pub fn wait(&self, blocks: Option<&Blocks>) {
+        let mut select = Select::new();
+        select.recv(&self.receiver);
+        blocks.map(|blocks| select.recv(blocks));
+        _ = select.ready_timeout(TICK);
+    }
+}
+
+impl<T> Drop for Ordered<T> {
+    fn drop(&mut self) {
+        self.abandon.cancel();
+    }
+}

@@ -1,0 +1,222 @@
+//! The library's way to answer grids in memory on all cores.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::sync::Arc;
+
+use super::in_memory::{Collect, InMemory};
+use super::piece::Buffers;
+use crate::analysis::Recipe;
+use crate::cancel::Cancel;
+use crate::engine::{Backend, Engine, Outcome, Pool, PoolOptions};
+use crate::error::Error;
+use crate::operation::{
+    Count, Fields, Generate, Grading, Operation, Score, Shuffle, Solve, Verify,
+};
+use crate::puzzle::Grid;
+use crate::write::{Values, Verdict};
+
+/// Answers grids in memory on all cores. Make one and reuse it, since it keeps its threads.
+///
+/// Each method takes a slice or any other iterable of grids, and gives the answers lazily, in order and
+/// in bounded memory. An error is the last item. Dropping the iterator stops the work.
+///
+/// ```
+/// use ninefold::{Grid, Outcome, ParallelSolver};
+///
+/// let puzzles = vec![Grid::EMPTY; 100];
+/// let solver = ParallelSolver::new(0)?;
+/// let outcomes: Vec<Outcome> = solver.solve(&puzzles).collect::<Result<_, _>>()?;
+/// assert!(outcomes.iter().all(|outcome| outcome.solution().is_some()));
+/// # Ok::<(), ninefold::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct ParallelSolver {
+    pool: Arc<Pool>,
+    buffers: Arc<Buffers>,
+    cancel: Cancel,
+}
+
+/// Puzzles with no answers to grade.
+fn alone(puzzles: impl IntoIterator<Item: Borrow<Grid>>) -> impl Iterator<Item = (Grid, Grid)> {
+    puzzles.into_iter().map(|puzzle| (*puzzle.borrow(), Grid::EMPTY))
+}
+
+fn paired(
+    pairs: impl IntoIterator<Item = (impl Borrow<Grid>, impl Borrow<Grid>)>,
+) -> impl Iterator<Item = (Grid, Grid)> {
+    pairs.into_iter().map(|(puzzle, answer)| (*puzzle.borrow(), *answer.borrow()))
+}
+
+const OUTCOMES: Collect<Outcome> = |_, answers| match &answers.columns[..] {
+    [Values::Solutions(findings)] => findings.iter().map(Outcome::of).collect(),
+    _ => unreachable!("solving gives solutions"),
+};
+
+const COUNTS: Collect<u64> = |_, answers| match &answers.columns[..] {
+    [Values::Counts { findings, .. }] => findings.iter().map(|finding| finding.solutions).collect(),
+    _ => unreachable!("counting gives counts"),
+};
+
+const VERDICTS: Collect<Verdict> = |_, answers| match &answers.columns[..] {
+    [Values::Verdicts(verdicts)] => verdicts.clone(),
+    _ => unreachable!("verifying gives verdicts"),
+};
+
+const EQUIVALENTS: Collect<Grid> = |batch, answers| {
+    let copies = answers.chosen.iter().map(|it| (it.transform, &batch.records.puzzles[it.record]));
+    copies.map(|(transform, puzzle)| transform.map_or(*puzzle, |it| it.apply(puzzle))).collect()
+};
+
+impl ParallelSolver {
+    /// The `lanes` engine on so many threads, or with 0 on one for each core that the process may use.
+    pub fn new(threads: usize) -> Result<Self, Error> {
+        Self::with(threads, Engine::Lanes, Backend::Auto)
+    }
+
+    /// Fails if `backend` cannot run here, or is named for an engine other than `lanes`.
+    ///
+    /// ```
+    /// use ninefold::{Backend, Engine, ParallelSolver};
+    ///
+    /// assert!(ParallelSolver::with(2, Engine::Mrv, Backend::Portable).is_err());
+    /// ```
+    pub fn with(threads: usize, engine: Engine, backend: Backend) -> Result<Self, Error> {
+        let pool = Arc::new(Pool::new(PoolOptions { engine, backend, threads })?);
+        Ok(Self { pool, buffers: Arc::default(), cancel: Cancel::new() })
+    }
+
+    /// A solver with the same threads, whose iterators end with [`Error::Cancelled`] once `cancel` is raised.
+    ///
+    /// ```
+    /// use ninefold::{Cancel, Error, Grid, ParallelSolver};
+    ///
+    /// let cancel = Cancel::new();
+    /// let mut endless = ParallelSolver::new(0)?.cancel_on(&cancel).count([Grid::EMPTY], u64::MAX);
+    /// std::thread::spawn(move || cancel.cancel());
+    /// assert!(matches!(endless.next(), Some(Err(Error::Cancelled))));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[must_use]
+    pub fn cancel_on(&self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self.clone() }
+    }
+
+    /// A solution of each puzzle.
+    pub fn solve<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        puzzles: I,
+    ) -> impl Iterator<Item = Result<Outcome, Error>> + use<I> {
+        self.run(Box::new(Solve { unique: false }), OUTCOMES, alone(puzzles))
+    }
+
+    /// Each puzzle's only solution.
+    ///
+    /// ```
+    /// use ninefold::{Grid, Outcome, ParallelSolver};
+    ///
+    /// let outcome = ParallelSolver::new(0)?.solve_unique([Grid::EMPTY]).next().unwrap()?;
+    /// assert_eq!(outcome, Outcome::Multiple);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn solve_unique<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        puzzles: I,
+    ) -> impl Iterator<Item = Result<Outcome, Error>> + use<I> {
+        self.run(Box::new(Solve { unique: true }), OUTCOMES, alone(puzzles))
+    }
+
+    /// Each puzzle's number of solutions, or `limit` if it has at least that many.
+    ///
+    /// ```
+    /// use ninefold::{Grid, ParallelSolver};
+    ///
+    /// assert_eq!(ParallelSolver::new(0)?.count([Grid::EMPTY], 9).next().unwrap()?, 9);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn count<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        puzzles: I,
+        limit: u64,
+    ) -> impl Iterator<Item = Result<u64, Error>> + use<I> {
+        let counts = self.run(Box::new(Count { limit: limit.max(1) }), COUNTS, alone(puzzles));
+        counts.map(move |count| Ok(count?.min(limit)))
+    }
+
+    /// Whether the second grid of each pair solves the first. [`Verdict`] has an example.
+    pub fn verify<I: IntoIterator<Item = (G, G)>, G: Borrow<Grid>>(
+        &self,
+        pairs: I,
+    ) -> impl Iterator<Item = Result<Verdict, Error>> + use<I, G> {
+        self.run(Box::new(Verify::new(&Grading::new(), false)), VERDICTS, paired(pairs))
+    }
+
+    /// How many of such pairs are right, and how many of their cells. [`Score`] has an example.
+    pub fn score<G: Borrow<Grid>>(
+        &self,
+        pairs: impl IntoIterator<Item = (G, G)>,
+    ) -> Result<Score, Error> {
+        let grading = Grading::new();
+        self.run(Box::new(Verify::new(&grading, true)), |_, _| Vec::<()>::new(), paired(pairs))
+            .collect::<Result<(), _>>()?;
+        Ok(grading.total())
+    }
+
+    /// `copies` random equivalents of each grid. The same seed transforms the grid at the same index
+    /// alike, so shuffled solutions fit their shuffled puzzles.
+    ///
+    /// ```
+    /// use ninefold::{Grid, ParallelSolver};
+    ///
+    /// assert_eq!(ParallelSolver::new(0)?.shuffle([Grid::EMPTY; 2], 7, 10).count(), 20);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn shuffle<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        grids: I,
+        seed: u64,
+        copies: u64,
+    ) -> impl Iterator<Item = Result<Grid, Error>> + use<I> {
+        self.run(Box::new(Shuffle { seed, copies }), EQUIVALENTS, alone(grids))
+    }
+
+    /// `count` new puzzles, each with one solution.
+    ///
+    /// ```
+    /// use ninefold::{ParallelSolver, Recipe, Solver};
+    ///
+    /// for puzzle in ParallelSolver::new(0)?.generate(Recipe::new(7), 10) {
+    ///     assert_eq!(Solver::new().count(&puzzle?, 2), 1);
+    /// }
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn generate(
+        &self,
+        recipe: Recipe,
+        count: u64,
+    ) -> impl Iterator<Item = Result<Grid, Error>> + use<> {
+        let operation = Box::new(Generate { recipe, count, fields: Fields::default() });
+        self.run(
+            operation,
+            |batch, _| batch.records.puzzles.clone(),
+            alone((0..count).map(|_| Grid::EMPTY)),
+        )
+    }
+
+    fn run<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static>(
+        &self,
+        operation: Box<dyn Operation>,
+        collect: Collect<T>,
+        items: I,
+    ) -> InMemory<I, T> {
+        InMemory::new(operation, collect, items, &self.pool, &self.buffers, &self.cancel)
+    }
+}
+
+impl fmt::Debug for ParallelSolver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ParallelSolver")
+            .field("threads", &self.pool.threads())
+            .finish_non_exhaustive()
+    }
+}

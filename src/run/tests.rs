@@ -1,0 +1,393 @@
+use std::fs;
+use std::io::{self, Cursor, Read, Write};
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::operation::Totals;
+use crate::testing::{MINIMAL, cases};
+use crate::{Cancel, Error, Format, Grading, Grid, Input, Kind, Puzzles, Recipe};
+
+fn partial_file(output: &Path) -> std::path::PathBuf {
+    Job::partial_file(output)
+}
+
+/// Lines of every kind under a header, with mixed line ends and none at the end.
+fn mixed(count: usize) -> String {
+    let mut text = String::from("A title\nid,puzzle,rating\r\n");
+    for (number, puzzle) in MINIMAL.lines().take(count).enumerate() {
+        text += &match number % 13 {
+            3 => format!("{number},{},short", &puzzle[1..]),
+            5 => format!("{number},{}{},loose", ".".repeat(9), &puzzle[9..]),
+            7 => format!("{number},55{},clash", &puzzle[2..]),
+            9 => "# a comment\n \n".into(),
+            11 => format!("{number},{puzzle},\"two\nlines\""),
+            _ => format!("{number},{puzzle},fine"),
+        };
+        text += ["\n", "\r\n", "\r"][number % 3];
+    }
+    text + "last," + MINIMAL.lines().last().unwrap()
+}
+
+fn as_grids(count: usize) -> String {
+    let rows = |puzzle: &str| {
+        (0..9).map(|row| format!("{}\r\n", &puzzle[9 * row..][..9])).collect::<String>()
+    };
+    MINIMAL
+        .lines()
+        .take(count)
+        .enumerate()
+        .map(|(number, puzzle)| {
+            format!("Grid {number}\n{}", &rows(puzzle)[11 * usize::from(number % 7 == 3)..])
+        })
+        .collect()
+}
+
+const JOBS: usize = 8;
+
+fn job(kind: usize) -> Job<'static> {
+    match kind {
+        0 => Job::solve(),
+        1 => Job::solve_unique().format(Format::Jsonl),
+        2 => Job::count(50).format(Format::Pretty),
+        3 => Job::filter(&[Kind::Unique, Kind::Invalid]),
+        4 => Job::shuffle(1, 3),
+        6 => Job::convert("line,status,puzzle".parse().unwrap()),
+        5 => Job::solve().format(Format::Grid),
+        _ => Job::solve().format(Format::Append),
+    }
+}
+
+fn in_chunks(mut job: Job<'_>, bytes: usize) -> Job<'_> {
+    job.settings.largest_chunk = Some(bytes);
+    job
+}
+
+/// The output and the notices.
+fn run(job: Job<'_>, input: Input) -> Result<(String, Vec<String>), Error> {
+    let (mut output, mut notices) = (Vec::new(), Vec::new());
+    job.on_notice(|notice| notices.push(notice.to_string())).run([input], &mut output)?;
+    Ok((String::from_utf8(output).unwrap(), notices))
+}
+
+/// Gives a few bytes at a time.
+struct Trickle(Cursor<String>, usize);
+
+impl Read for Trickle {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (&mut self.0).take(self.1 as u64).read(buffer)
+    }
+}
+
+fn saved(folder: &tempfile::TempDir, text: &str) -> std::path::PathBuf {
+    let path = folder.path().join("puzzles");
+    fs::write(&path, text).unwrap();
+    path
+}
+
+proptest! {
+    #![proptest_config(cases(80))]
+
+    #[test]
+    fn output_is_the_same_for_any_threads_chunks_and_route(
+        kind in 0..JOBS, grids: bool, threads in 1..5usize, chunk in 1..3000usize, route in 0..3, trickle in 1..500usize,
+    ) {
+        let text = if grids && kind != JOBS - 1 { as_grids(90) } else { mixed(200) };
+        let folder = tempfile::tempdir().unwrap();
+        let path = saved(&folder, &text);
+        let input = match route {
+            0 => Input::reader(path.to_str().unwrap(), Trickle(Cursor::new(text), trickle)),
+            _ => Input::file(&path),
+        };
+        let varied = run(in_chunks(job(kind), chunk).threads(threads).mmap(route == 1), input).unwrap();
+        prop_assert!(varied.1.len() >= 10);
+        prop_assert_eq!(varied, run(in_chunks(job(kind), 1 << 20).threads(1), Input::file(&path)).unwrap());
+    }
+
+    #[test]
+    fn shards_join_to_the_whole(kind in 0..JOBS, parts in 1..70u64, mmap: bool, ending in 0..3usize) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = saved(&folder, &format!("\u{feff}{}{}", mixed(30), ["", "\r\n", "\nend\n \n\n\n"][ending]));
+        let part = |part| run(job(kind).threads(1).mmap(mmap).shard(Shard::new(part, parts).unwrap()), Input::file(&path)).unwrap();
+        let (outputs, notices): (String, Vec<_>) = (1..=parts).map(part).unzip();
+        prop_assert_eq!((outputs, notices.concat()), run(job(kind), Input::file(&path)).unwrap());
+    }
+
+    #[test]
+    fn a_cancelled_job_resumes_to_the_same_bytes(kind in 0..JOBS, stops in proptest::collection::vec(0..400u64, 1..4), torn in 0..200u64) {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, output) = (saved(&folder, &(mixed(200) + "\nend\nunread")), folder.path().join("out"));
+        let inputs = || [Input::file(&path), Input::reader("second", Cursor::new(mixed(300)))];
+        let mut whole = Vec::new();
+        let expected = job(kind).run(inputs(), &mut whole).unwrap();
+        for stop in stops {
+            let cancel = Cancel::new();
+            let stopping = in_chunks(job(kind), 500).cancel_on(&cancel).on_progress(|progress| if progress.puzzles >= stop { cancel.cancel() });
+            prop_assert!(matches!(stopping.resume(true).run_to_file(inputs(), &output), Err(Error::Cancelled)));
+            prop_assert!(whole.starts_with(&fs::read(partial_file(&output)).unwrap_or_default()) && !output.exists());
+        }
+        if let Ok(partial) = fs::File::options().write(true).open(partial_file(&output)) {
+            partial.set_len((partial.metadata().unwrap().len() + torn).saturating_sub(100)).unwrap();
+        }
+        let summary = job(kind).resume(true).run_to_file(inputs(), &output).unwrap();
+        prop_assert!(fs::read(&output).unwrap() == whole);
+        prop_assert_eq!(Totals { guesses: expected.guesses(), ..summary.totals }, expected.totals);
+        prop_assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}
+
+fn cancel_after(
+    job: Job<'_>,
+    puzzles: u64,
+    inputs: impl IntoIterator<Item = Input>,
+    output: &Path,
+) {
+    let cancel = Cancel::new();
+    let job = in_chunks(job, 500).cancel_on(&cancel).on_progress(|progress| {
+        if progress.puzzles >= puzzles {
+            cancel.cancel()
+        }
+    });
+    assert!(matches!(job.run_to_file(inputs, output), Err(Error::Cancelled)));
+}
+
+#[test]
+fn a_stream_that_differs_is_refused_and_the_partial_file_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, stream) =
+        (folder.path().join("out"), |text: String| Input::reader("stream", Cursor::new(text)));
+    cancel_after(Job::solve(), 50, [stream(mixed(300))], &output);
+    let before = fs::read(partial_file(&output)).unwrap();
+    for other in [mixed(300).replacen("fine", "fin.", 1), mixed(10)] {
+        let error = Job::solve().resume(true).run_to_file([stream(other)], &output).unwrap_err();
+        assert!(error.to_string().contains("other input"), "{error}");
+        assert_eq!(fs::read(partial_file(&output)).unwrap(), before);
+    }
+}
+
+#[test]
+fn a_finished_stream_that_has_grown_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let inputs = |first: usize| {
+        [&MINIMAL[..82 * first], MINIMAL].map(|text| Input::reader("", text.as_bytes()))
+    };
+    let output = folder.path().join("out");
+    cancel_after(Job::solve(), 50, inputs(10), &output);
+    let error = Job::solve().resume(true).run_to_file(inputs(11), &output).unwrap_err();
+    assert!(error.to_string().contains("other input"), "{error}");
+}
+
+#[test]
+fn verifying_resumes_only_with_the_same_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, puzzles) = (folder.path().join("out"), || [Input::reader("", MINIMAL.as_bytes())]);
+    let answers = run(Job::solve(), Input::reader("", MINIMAL.as_bytes())).unwrap().0;
+    let verify = |answers: String| {
+        Job::verify(&Grading::new()).answers(Input::reader("", Cursor::new(answers)))
+    };
+    cancel_after(verify(answers.clone()), 50, puzzles(), &output);
+    assert!(
+        verify(answers.replacen('1', "2", 1)).resume(true).run_to_file(puzzles(), &output).is_err()
+    );
+    verify(answers).resume(true).run_to_file(puzzles(), &output).unwrap();
+    assert!(fs::read_to_string(output).unwrap() == "ok\n".repeat(2000));
+}
+
+#[test]
+fn shuffling_resumes_in_the_middle_of_a_puzzles_copies() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, input) =
+        (folder.path().join("out"), || Input::reader("", &MINIMAL.as_bytes()[..3 * 82]));
+    let job = || Job::shuffle(1, 50_000);
+    cancel_after(job(), 55_000, [input()], &output);
+    assert!((55_000..100_000).contains(&(fs::metadata(partial_file(&output)).unwrap().len() / 82)));
+    // One record at a time, so that the cursor reaches past the first chunk.
+    in_chunks(job(), 1).resume(true).run_to_file([input()], &output).unwrap();
+    assert!(fs::read_to_string(output).unwrap() == run(job(), input()).unwrap().0);
+}
+
+#[test]
+fn grids_in_memory_get_the_answers_that_a_file_does() {
+    let (solver, input) =
+        (ParallelSolver::new(3).unwrap(), || Input::reader("", MINIMAL.as_bytes()));
+    let puzzles: Vec<Grid> = Puzzles::new(input()).collect::<Result<_, _>>().unwrap();
+    let lines = |grids: &mut dyn Iterator<Item = Result<Grid, Error>>| {
+        String::from_iter(grids.map(|it| format!("{}\n", it.unwrap())))
+    };
+    let solutions =
+        Vec::from_iter(solver.solve(&puzzles).map(|it| it.unwrap().solution().unwrap()));
+    assert!(lines(&mut solutions.iter().copied().map(Ok)) == run(Job::solve(), input()).unwrap().0);
+    assert!(
+        lines(&mut solver.shuffle(&puzzles, 5, 40)) == run(Job::shuffle(5, 40), input()).unwrap().0
+    );
+    assert!(lines(&mut solver.generate(Recipe::new(2), 300)) == MINIMAL[..300 * 82]);
+    assert!(solver.count(&puzzles, 5).all(|count| count.unwrap() == 1));
+    assert!(solver.verify(puzzles.iter().zip(&solutions)).all(|it| it.unwrap().is_right()));
+
+    let mut spoilt = solutions.clone();
+    spoilt[7].0[puzzles[7].first_blank().unwrap()] = 0;
+    let score = solver.score(puzzles.iter().zip(&spoilt)).unwrap();
+    assert_eq!((score.answers, score.right, score.blanks - score.right_blanks), (2000, 1999, 1));
+}
+
+#[test]
+fn copies_too_many_for_one_piece_come_out_in_order() {
+    let text: String = MINIMAL
+        .lines()
+        .take(2)
+        .zip(["a", "b"])
+        .map(|(puzzle, id)| format!("{id},{puzzle}\n"))
+        .collect();
+    let shuffled = |copies| {
+        run(
+            in_chunks(Job::shuffle(1, copies), 1000),
+            Input::reader("", Cursor::new(format!("id,puzzle\n{text}"))),
+        )
+        .unwrap()
+        .0
+    };
+    let (many, few) = (shuffled(50_000), shuffled(5));
+    let (many, few): (Vec<_>, Vec<_>) = (many.lines().collect(), few.lines().collect());
+    assert_eq!((many.len(), &many[..6], &many[50_001..50_006]), (100_001, &few[..6], &few[6..]));
+    assert!(many[1..].is_sorted_by_key(|line| &line[..1]));
+    assert_eq!(many.iter().collect::<std::collections::HashSet<_>>().len(), many.len());
+}
+
+#[test]
+fn a_program_that_writes_one_puzzle_gets_its_answer() {
+    struct Answers(mpsc::Sender<Vec<u8>>);
+    impl Write for Answers {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.send(bytes.into()).map(|()| bytes.len()).map_err(io::Error::other)
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let ((reader, mut writer), (sender, answers)) = (io::pipe().unwrap(), mpsc::channel());
+    let job =
+        std::thread::spawn(|| Job::count(2).run([Input::reader("pipe", reader)], Answers(sender)));
+    for puzzle in MINIMAL.lines().take(3) {
+        writeln!(writer, "{puzzle}").unwrap();
+        assert_eq!(answers.recv_timeout(Duration::from_secs(60)).unwrap(), b"1\n");
+    }
+    // The pipe stays open.
+    writeln!(writer, "end").unwrap();
+    assert_eq!(job.join().unwrap().unwrap().puzzles(), 3);
+}
+
+#[test]
+fn a_reader_that_panics_is_an_error_and_not_the_end() {
+    struct Panics;
+    impl Read for Panics {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("as the test intends")
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (input, output) =
+        (Input::reader("", MINIMAL.as_bytes().chain(Panics)), folder.path().join("out"));
+    assert!(matches!(Job::solve().run_to_file([input], &output), Err(Error::Read { .. })));
+    assert!(!output.exists());
+}
+
+#[test]
+fn an_input_that_changes_after_the_start_is_an_error() {
+    let other = MINIMAL.replacen(&MINIMAL[82_000..82_081], &MINIMAL[..81], 1);
+    type Change<'a> = &'a dyn Fn(&Path);
+    let rewrite: Change = &|path| {
+        let mut file = fs::File::options().write(true).open(path).unwrap();
+        file.write_all(other.as_bytes()).unwrap();
+    };
+    let replace: Change = &|path| {
+        fs::write(path.with_extension("new"), other.repeat(2)).unwrap();
+        fs::rename(path.with_extension("new"), path).unwrap();
+    };
+    let extend: Change = &|path| {
+        fs::File::options().append(true).open(path).unwrap().write_all(b"more\n").unwrap();
+    };
+    // The file is read twice, so it changes both during its turn and before it.
+    for (change, cause) in [(rewrite, "was changed"), (replace, "was replaced"), (extend, "")] {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut change) = (saved(&folder, MINIMAL), Some(change));
+        fs::File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_modified(std::time::UNIX_EPOCH)
+            .unwrap();
+        let job = Job::solve().on_progress(|_| change.take().into_iter().for_each(|it| it(&path)));
+        match job.run([Input::file(&path), Input::file(&path)], io::sink()) {
+            Ok(summary) => assert_eq!((summary.puzzles(), cause), (4000, "")),
+            Err(error) => {
+                assert!(!cause.is_empty() && error.to_string().contains(cause), "{error}")
+            }
+        }
+    }
+}
+
+#[test]
+fn a_partial_file_that_is_replaced_is_not_published() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, other) = (folder.path().join("out"), saved(&folder, "another run's answers"));
+    let job = Job::solve().on_progress(|_| _ = fs::rename(&other, partial_file(&output)));
+    let error = job.run_to_file([Input::reader("", MINIMAL.as_bytes())], &output).unwrap_err();
+    assert!(error.to_string().contains("replaced") && !output.exists(), "{error}");
+}
+
+#[test]
+fn zeros_in_a_partial_file_are_answered_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, input) = (folder.path().join("out"), || Input::reader("", MINIMAL.as_bytes()));
+    cancel_after(Job::solve(), 500, [input()], &output);
+    let mut damaged = fs::read(partial_file(&output)).unwrap();
+    damaged[4096..8192].fill(0);
+    fs::write(partial_file(&output), damaged).unwrap();
+    Job::solve().resume(true).run_to_file([input()], &output).unwrap();
+    assert!(fs::read_to_string(output).unwrap() == run(Job::solve(), input()).unwrap().0);
+}
+
+#[test]
+fn the_earlier_journal_outlives_a_failure_to_make_the_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, input) = (folder.path().join("out"), || Input::reader("", MINIMAL.as_bytes()));
+    cancel_after(Job::solve(), 500, [input()], &output);
+    let journal = || fs::read(folder.path().join("out.partial.resume")).unwrap();
+    let before = journal();
+    fs::create_dir(folder.path().join("out.partial.resume.new")).unwrap();
+    assert!(Job::solve().resume(true).run_to_file([input()], &output).is_err());
+    assert_eq!(journal(), before);
+}
+
+#[test]
+fn work_goes_on_behind_a_slow_piece() {
+    struct Bytes(usize);
+    impl ordered::Product for Bytes {
+        fn bytes(&self) -> usize {
+            self.0
+        }
+        fn size(&self) -> Option<usize> {
+            Some(1)
+        }
+    }
+    let mut ordered = ordered::Ordered::new(crate::testing::pool(2).into(), 1, 1);
+    let (release, released) = mpsc::channel::<()>();
+    ordered.spawn(move |_| released.recv().map(|()| Bytes(0)).map_err(|_| Error::Cancelled));
+    // Pieces of a MiB each: far more than there are threads, and then the budget is spent.
+    let mut spawned = 0;
+    for _ in 0..2000 {
+        ordered.collect();
+        if ordered.has_room() {
+            ordered.spawn(|_| Ok(Bytes(1 << 20)));
+            spawned += 1;
+        } else if spawned < 24 {
+            ordered.wait(None);
+        }
+    }
+    assert!((24..30).contains(&spawned), "{spawned}");
+    assert!(ordered.pop().is_none());
+    release.send(()).unwrap();
+}

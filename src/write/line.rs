@@ -1,0 +1,72 @@
+//! The `line` format: each record's values and nothing else.
+
+use fearless_simd::{Level, dispatch};
+
+use super::encoder::{Answers, Encoder};
+use super::table::{Field, Supply, Values};
+use crate::engine::Finding;
+use crate::error::printable;
+use crate::puzzle::CELLS;
+use crate::read::Batch;
+
+pub struct Lines {
+    fields: Vec<Field>,
+    blank: u8,
+}
+
+impl Lines {
+    pub fn new(mut fields: Vec<Field>, blank: u8) -> Self {
+        if let [only] = &mut fields[..] {
+            only.says_invalid = true;
+        }
+        Self { fields, blank }
+    }
+}
+
+impl Encoder for Lines {
+    fn encode(&self, batch: &Batch<'_>, answers: &Answers<'_>, out: &mut Vec<u8>) -> u64 {
+        // The usual batch: every record is a puzzle, with one answer.
+        if let ([Field { supply: Supply::Computed(0), .. }], [values]) =
+            (&self.fields[..], &answers.columns[..])
+            && let puzzles = batch.records.puzzles.len()
+            && puzzles == batch.records.records.len()
+        {
+            match values {
+                Values::Solutions(findings) if findings.iter().all(|it| it.solutions == 1) => {
+                    write_solutions(findings, out)
+                }
+                _ => (0..puzzles).for_each(|puzzle| {
+                    values.get(puzzle).write(self.blank, out);
+                    out.push(b'\n');
+                }),
+            }
+            return puzzles as u64;
+        }
+        answers.table(batch, &self.fields).for_each_row(|_, _, row| {
+            for (value, field) in row.iter().zip(&self.fields) {
+                match field.is_copied() {
+                    // A tab or a line end in it would shift every answer after it.
+                    true => {
+                        out.extend(printable(&String::from_utf8_lossy(&value.text())).as_bytes())
+                    }
+                    false => value.write(self.blank, out),
+                }
+                out.push(b'\t');
+            }
+            out.pop();
+            out.push(b'\n');
+        })
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.fields.len() * (CELLS + 1)
+    }
+}
+
+fn write_solutions(findings: &[Finding], out: &mut Vec<u8>) {
+    out.reserve(findings.len() * (CELLS + 1));
+    dispatch!(Level::new(), _ => for finding in findings {
+        out.extend_from_slice(&finding.solution.text(b'0'));
+        out.push(b'\n');
+    });
+}
