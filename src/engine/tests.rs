@@ -278,7 +278,7 @@ fn a_search_that_stays_lost_starts_again() {
         for (puzzle, finding) in puzzles.iter().zip(findings) {
             let turned = Transform::random(&mut random(1)).apply(puzzle);
             assert_eq!(finding.solutions, run(&mut best(), &[turned], goal).0[0].solutions);
-            assert!(finding.solutions == 0 || verify(puzzle, &finding.solution).is_ok());
+            assert!(finding.solutions != 1 || verify(puzzle, &finding.solution).is_ok());
             assert!(limit > 2 || finding.guesses < 5000, "{puzzle}: {}", finding.guesses);
         }
     }

@@ -189,7 +189,8 @@ impl LaneSearch<'_, '_> {
     fn record<S: Simd>(&mut self, simd: S, place: usize, solutions: u64) -> bool {
         let (slot, sink) = (place % SLOTS, &mut self.request.sink);
         let finding = &mut self.request.findings[self.puzzles[slot]];
-        if self.request.goal.keep_solution && finding.solutions == 0 || sink.is_some() {
+        // A board with two solutions still has open cells, and so no digits to write.
+        if self.request.goal.keep_solution && finding.solutions + solutions == 1 || sink.is_some() {
             self.memory.store[place % PLACES].write_solution(simd, &mut finding.solution);
             if let Some(transform) = self.memory.rescues[slot].transform() {
                 finding.solution = transform.undo(&finding.solution);
