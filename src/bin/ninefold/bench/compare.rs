@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::estimate::Estimate;
 use super::figures::{Figures, Threads};
 use super::record::{BenchRecord, Scope};
-use super::report::warnings;
+use super::warnings::warnings;
 use ninefold::printable;
 
 /// The first record is the base of every ratio.

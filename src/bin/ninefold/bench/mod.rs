@@ -13,10 +13,12 @@ mod suite;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod warnings;
 
 pub use compare::Comparison;
 pub use measure::{Options, measure};
 pub use page::page;
 pub use record::BenchRecord;
-pub use report::{Markup, comparison_text, record_text, warnings};
+pub use report::{Markup, comparison_text, record_text};
 pub use suite::Workload;
+pub use warnings::warnings;

@@ -8,9 +8,6 @@ use super::figures::{Figures, Threads};
 use super::record::{BenchRecord, Scope};
 use ninefold::printable;
 
-/// The typical spread above which a machine is called noisy.
-const NOISY: f64 = 0.05;
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Markup {
     Text,
@@ -57,25 +54,6 @@ impl Markup {
             .collect::<Vec<_>>()
             .join("\n")
     }
-}
-
-pub fn warnings(record: &BenchRecord) -> Vec<String> {
-    let spreads: Vec<f64> = record
-        .measurements
-        .iter()
-        .map(|measurement| Estimate::of(&measurement.samples).spread)
-        .collect();
-    let spread = Estimate::of(&spreads).value;
-    let noisy = (spread > NOISY).then(|| {
-        format!(
-            "the machine was noisy (samples spread by {:.0}%); stop other programs, or try --pin",
-            100.0 * spread
-        )
-    });
-    let debug = record
-        .debug_build
-        .then(|| "this is a debug build, which is much slower; build with --release".into());
-    noisy.into_iter().chain(debug).collect()
 }
 
 /// The facts to show of the machine and the build, each with its name.
