@@ -81,7 +81,8 @@ fn read(
             assert!(batch.used > 0, "a reader that does not stop goes on");
             (offset, lines) = (offset + batch.used, lines + u64::from(batch.lines));
         }
-        assert_eq!(lines, lines_at_end);
+        // The last line of all may lack its end.
+        assert!(lines == lines_at_end || end == text.len() && lines == lines_at_end + 1);
     }
     seen
 }

@@ -157,7 +157,8 @@ pub fn bare_grid(text: &[u8]) -> Option<(Grid, usize)> {
         *row = *bytes;
         length += 9 + NonZero::new(line_end_length(rest))?.get();
     }
-    Some((parse_cells(&cells).ok()?, length))
+    // Nine dashes may be a rule.
+    memchr::memchr(b'-', &cells).is_none().then_some((parse_cells(&cells).ok()?, length))
 }
 
 /// A grid as far as it has been read.

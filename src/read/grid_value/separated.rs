@@ -43,7 +43,14 @@ impl<const N: usize> Separated<N> {
         };
         let (characters, has_words) = (read(false), || line.len() > 2 * N);
         let is_minus_one = |pair: &[u8]| pair == b"-1" && line.contains(&b',');
-        if characters.is_whole() && !(dashes && line.windows(2).any(is_minus_one))
+        // Three characters of `4.0` and some empty fields can add up to a row.
+        let has_decimals = || {
+            line.iter().filter(|byte| b",;\t".contains(byte)).count() >= N - 1
+                && line.windows(3).any(|it| matches!(it, [b'0'..=b'9', b'.', b'0']))
+        };
+        if characters.is_whole()
+            && !has_decimals()
+            && !(dashes && line.windows(2).any(is_minus_one))
             || !has_words() && !line.contains(&b',')
         {
             return characters;

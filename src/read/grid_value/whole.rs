@@ -9,6 +9,7 @@ use super::separated::spread_cells;
 use super::tokens::read_list;
 use crate::puzzle::{CELLS, Candidates, Grid};
 use crate::read::fault::{Cause, Fault};
+use crate::read::lines::{Line, lines};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum GridValue {
@@ -30,11 +31,10 @@ fn read_slowly(text: &[u8], fault: Fault) -> Result<GridValue, Fault> {
         [b'[' | b'(', ..] => read_list(value, drop).map_err(|fault| fault.after(indent)),
         _ if value.contains(&b'\n') || value.contains(&b'\r') => read_rows(text),
         _ if value.iter().any(|byte| b" \t,;|".contains(byte)) => {
-            let cells = spread_cells(text);
-            cells
-                .is_whole()
-                .then_some(Grid(cells.digits))
-                .ok_or_else(|| cells.fault(text, Cause::Length))
+            let line = only_line(text);
+            let cells = spread_cells(line.text);
+            let fault = || cells.fault(line.text, Cause::Length).after(line.start);
+            cells.is_whole().then_some(Grid(cells.digits)).ok_or_else(fault)
         }
         _ if value.len() == 9 * CELLS => {
             return read_marks(value).map_err(|fault| fault.after(indent));
@@ -42,6 +42,11 @@ fn read_slowly(text: &[u8], fault: Fault) -> Result<GridValue, Fault> {
         _ => parse_cells(value).map_err(|fault| fault.after(indent)),
     };
     grid.map(GridValue::Givens)
+}
+
+/// The line of `text` that is not blank, with its tabs, which may stand around empty cells.
+pub(super) fn only_line(text: &[u8]) -> Line<'_> {
+    lines(text).find(|line| !line.text.trim_ascii().is_empty()).unwrap_or(Line::at(text, 0))
 }
 
 /// Place `9c + d - 1` holds the digit `d` if cell `c` may, and otherwise a blank.
