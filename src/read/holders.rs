@@ -6,7 +6,9 @@ use super::bytes::{Idle, Inspected, Source};
 use super::columns::Wanted;
 use super::layout::Layout;
 use super::numbers::Numbers;
-use super::text;
+use super::{json, text};
+#[cfg(feature = "formats")]
+use super::{numpy, parquet, xml};
 use crate::error::{Error, printable};
 
 /// The layout of the input that starts with `head`, `None` if that takes more of it, or else why it has
@@ -16,10 +18,22 @@ pub fn sniff(
     complete: bool,
     wanted: &Wanted,
 ) -> Result<Option<Arc<dyn Layout>>, String> {
-    fn shared(layout: Option<impl Layout + 'static>) -> Option<Arc<dyn Layout>> {
-        Some(Arc::new(layout?))
+    // Each knows its own at once, and so text must come last: it takes anything.
+    #[cfg(feature = "formats")]
+    if let Some(sniffed) = (numpy::sniff(head, complete, wanted).map(shared))
+        .or_else(|| parquet::sniff(head, complete, wanted).map(shared))
+        .or_else(|| xml::sniff(head, complete, wanted).map(shared))
+    {
+        return sniffed;
     }
-    text::sniff(head, complete, wanted).map(shared)
+    json::sniff(head, complete, wanted)
+        .map_or_else(|| shared(text::sniff(head, complete, wanted)), shared)
+}
+
+fn shared(
+    sniffed: Result<Option<impl Layout + 'static>, String>,
+) -> Result<Option<Arc<dyn Layout>>, String> {
+    Ok(sniffed?.map(|layout| Arc::new(layout) as _))
 }
 
 /// Opens `input` and reads as far as its first puzzle. The source still has all of its bytes to give.
@@ -37,7 +51,12 @@ pub fn open(
         let arrived = source.available().len();
         match sniff(source.available(), source.is_complete(), wanted) {
             Ok(Some(layout)) => return Ok((source, layout)),
-            Ok(None) => source.check().and_then(|()| source.wait(idle))?,
+            // The records before the damage get their answers first.
+            Ok(None) if source.has_failed() => match sniff(source.available(), true, wanted) {
+                Ok(Some(layout)) if layout.outline().has_puzzles => return Ok((source, layout)),
+                _ => source.check()?,
+            },
+            Ok(None) => source.await_more(idle)?,
             Err(cause) => return Err(Error::Input(printable(&format!("{}: {cause}", input.name)))),
         }
         source.take_in(2 * arrived);

@@ -21,8 +21,36 @@ pub enum Holder {
     },
     /// Nine rows a record.
     Grids,
+    JsonLines,
+    /// JSON values one after another, each on any number of lines.
+    JsonValues,
+    JsonArray(Enclosure),
+    #[cfg(feature = "formats")]
+    Xml(Enclosure),
+    #[cfg(feature = "formats")]
+    Arrays(super::numpy::Arrays),
+    #[cfg(feature = "formats")]
+    Parquet(super::parquet::Schema),
     /// Nothing: the records are only numbered.
     Numbers,
+}
+
+/// The text around the records of a document.
+#[derive(Clone, Debug)]
+pub struct Enclosure {
+    /// All that comes before the first record.
+    pub opening: Vec<u8>,
+    /// What goes between two.
+    pub joint: Vec<u8>,
+    /// How many levels lie around them.
+    pub depth: usize,
+}
+
+/// Two are alike if the ending of one closes the opening of the other.
+impl PartialEq for Enclosure {
+    fn eq(&self, other: &Self) -> bool {
+        self.depth == other.depth
+    }
 }
 
 impl Holder {
@@ -30,27 +58,48 @@ impl Holder {
         match self {
             Self::Lines { .. } => "one puzzle a line",
             Self::Grids => "grids of nine rows",
+            Self::JsonLines => "JSON Lines",
+            Self::JsonValues => "JSON values of several lines",
+            Self::JsonArray(_) => "a JSON array",
+            #[cfg(feature = "formats")]
+            Self::Xml(_) => "OpenSudoku XML",
+            #[cfg(feature = "formats")]
+            Self::Arrays(_) => "NumPy arrays",
+            #[cfg(feature = "formats")]
+            Self::Parquet(_) => "Parquet",
             Self::Numbers => "no puzzles",
+        }
+    }
+
+    pub fn enclosure(&self) -> Option<&Enclosure> {
+        match self {
+            Self::JsonArray(enclosure) => Some(enclosure),
+            #[cfg(feature = "formats")]
+            Self::Xml(enclosure) => Some(enclosure),
+            _ => None,
         }
     }
 
     /// Whether records are placed by their lines. Otherwise each counts as one line, called a row.
     pub fn has_lines(&self) -> bool {
-        matches!(self, Self::Lines { .. } | Self::Grids)
+        matches!(self, Self::Lines { .. } | Self::Grids | Self::JsonLines)
     }
 
     pub fn is_binary(&self) -> bool {
+        #[cfg(feature = "formats")]
+        return matches!(self, Self::Arrays(_) | Self::Parquet(_));
+        #[cfg(not(feature = "formats"))]
         false
     }
 
     /// Whether a reader that starts anywhere can find the next record.
     pub fn can_be_sharded(&self) -> bool {
-        matches!(self, Self::Lines { .. })
+        matches!(self, Self::Lines { .. } | Self::JsonLines)
     }
 
     /// Whether the records must come to a [`Stop::End`](super::Stop::End), or are cut short.
     pub fn has_an_end(&self) -> bool {
-        false
+        !self.has_lines() && !matches!(self, Self::JsonValues | Self::Numbers)
     }
 }
 
@@ -66,13 +115,23 @@ pub struct Outline {
     pub has_puzzles: bool,
     /// The least that a record is likely to take.
     pub record_bytes: usize,
+    /// How many records it has, if it says so.
+    pub rows: Option<u64>,
 }
 
 impl Outline {
     /// With no columns.
     pub fn of(holder: Holder) -> Self {
         let (names, types, choice) = Default::default();
-        Self { holder, names, types, choice, has_puzzles: true, record_bytes: CELLS + 1 }
+        Self {
+            holder,
+            names,
+            types,
+            choice,
+            has_puzzles: true,
+            record_bytes: CELLS + 1,
+            rows: None,
+        }
     }
 
     /// Where `column` is, if the input has it.

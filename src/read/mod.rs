@@ -10,15 +10,26 @@ mod bytes;
 mod check;
 mod columns;
 mod fault;
+mod framed;
 pub mod grid_value;
 mod holders;
+pub mod json;
 mod layout;
 mod lines;
 mod numbers;
+#[cfg(feature = "formats")]
+pub mod numpy;
+#[cfg(feature = "formats")]
+pub mod parquet;
 mod puzzles;
 mod records;
+mod survey;
+#[cfg(all(test, feature = "formats"))]
+mod tests;
 mod text;
 mod value;
+#[cfg(feature = "formats")]
+mod xml;
 
 pub use batch::{Batch, Origin};
 pub use bytes::{

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::bytes::{Idle, Input, Inspected, Source};
 use super::columns::{Column, Wanted};
 use super::fault::Cause;
+use super::framed::CUT_SHORT;
 use super::holders::open;
 use super::layout::{Holder, Layout, Outline};
 use super::records::{Content, Records, Stop};
@@ -90,7 +91,7 @@ impl Outline {
     pub fn check_stop(&self, stop: Option<Stop>, name: &str, lines: u64) -> Result<(), Error> {
         let cause = match stop {
             Some(Stop::Refusal(cause)) => cause,
-            None if self.holder.has_an_end() => "the input ends here, cut short",
+            None if self.holder.has_an_end() => CUT_SHORT,
             Some(Stop::End) | None => return Ok(()),
         };
         Err(Error::Input(format!("{}: {cause}", self.place(name, lines, None))))

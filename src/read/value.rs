@@ -7,6 +7,7 @@ use crate::puzzle::Grid;
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only binary holders have types"))]
 pub enum Type {
     Grid,
     Text,
@@ -16,6 +17,7 @@ pub enum Type {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only binary holders have types"))]
 pub enum Value<'a> {
     Null,
     /// Users' text, which may not be UTF-8.
@@ -58,6 +60,52 @@ impl Value<'_> {
         let mut text = Vec::new();
         self.write(b'.', &mut text);
         text.into()
+    }
+}
+
+/// What the holders with typed columns need.
+#[cfg(feature = "formats")]
+impl Value<'_> {
+    /// The grid value that it holds. A fault is placed at the start of its record.
+    pub fn read_grid(&self) -> Result<super::grid_value::GridValue, super::Fault> {
+        match self {
+            Self::Null => Err(super::Fault::new(0, super::Cause::MISSING)),
+            _ => super::grid_value::read(&self.text()).map_err(|it| super::Fault { at: 0, ..it }),
+        }
+    }
+
+    /// By way of its shortest decimal, so that 7.2 does not turn into 7.199999809265137.
+    pub fn single(number: f32) -> Self {
+        Self::Float(number.to_string().parse().unwrap_or(number.into()))
+    }
+
+    /// For bytes that are neither text nor a number that we know.
+    pub fn hexadecimal(bytes: &[u8]) -> Self {
+        Self::Text(bytes.iter().flat_map(|byte| format!("{byte:02x}").into_bytes()).collect())
+    }
+
+    pub fn integer(&self) -> Option<i64> {
+        match *self {
+            Self::Integer(number) => number.try_into().ok(),
+            Self::AtLeast(count) => count.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn float(&self) -> Option<f64> {
+        match *self {
+            Self::Float(number) => Some(number),
+            _ => self.integer().map(|number| number as f64),
+        }
+    }
+
+    /// Adds it to a list as JSON would have it.
+    pub fn write_member(&self, out: &mut Vec<u8>) {
+        match self {
+            Self::Null => out.extend(b"null"),
+            Self::Text(text) => _ = serde_json::to_writer(out, &String::from_utf8_lossy(text)),
+            _ => self.write(b'.', out),
+        }
     }
 }
 

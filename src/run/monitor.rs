@@ -13,7 +13,7 @@ use crate::error::Error;
 pub struct Progress {
     /// Puzzles whose answers are written.
     pub puzzles: u64,
-    /// The share of the input that they make up, from 0 to 1. `None` for a stream or an archive.
+    /// The share of the input that they make up, from 0 to 1. `None` for text in a stream or an archive.
     pub fraction: Option<f64>,
     /// Solutions found so far, also by counts that are still running.
     pub solutions: u64,
@@ -35,6 +35,8 @@ pub struct Monitor<'a> {
     pub on_progress: Box<dyn FnMut(&Progress) + 'a>,
     pub on_notice: Box<dyn FnMut(&Notice) + 'a>,
     pub progress: Progress,
+    /// How many records there are, if the only input says so.
+    pub total_rows: Option<u64>,
 }
 
 impl Monitor<'_> {
@@ -44,15 +46,18 @@ impl Monitor<'_> {
             on_progress: Box::new(|_| {}),
             on_notice: Box::new(|_| {}),
             progress: Progress::default(),
+            total_rows: None,
         }
     }
 
     /// Works out the progress that `mark` stands for.
     pub fn measure(&mut self, mark: &Mark, total_bytes: Option<u64>, pool: &Pool) {
         let used = mark.finished.iter().map(|finished| finished.used).sum::<u64>() + mark.used;
+        let by_rows = self.total_rows.map(|total| (mark.tally.totals.puzzles, total));
+        let share = total_bytes.map(|total| (used, total)).or(by_rows);
         self.progress = Progress {
             puzzles: mark.tally.totals.puzzles.max(mark.rows),
-            fraction: total_bytes.map(|total| used.min(total) as f64 / total.max(1) as f64),
+            fraction: share.map(|(done, total)| done.min(total) as f64 / total.max(1) as f64),
             solutions: pool.solutions(),
         };
     }

@@ -1,7 +1,7 @@
 //! Where a job's bytes go: to a writer, or to a partial file.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use same_file::Handle;
@@ -19,7 +19,7 @@ pub enum Target<'a> {
 }
 
 pub enum Outlet<'a> {
-    Direct { name: String, writer: BufWriter<Box<dyn Write + 'a>> },
+    Direct { name: String, writer: BufWriter<Box<dyn Write + 'a>>, is_terminal: bool },
     Partial(Partial),
 }
 
@@ -31,6 +31,7 @@ impl<'a> Outlet<'a> {
         signature: &Signature,
         resume: bool,
     ) -> Result<(Self, Mark), Error> {
+        let is_terminal = matches!(target, Target::Stdout(_)) && io::stdout().is_terminal();
         let (name, writer) = match target {
             Target::Writer(writer) => ("the output".into(), writer),
             Target::Stdout(writer) => {
@@ -55,7 +56,7 @@ impl<'a> Outlet<'a> {
                 "only a run into a regular file can be resumed, and {name} is not one"
             )));
         }
-        Ok((Self::Direct { name, writer: BufWriter::new(writer) }, Mark::default()))
+        Ok((Self::Direct { name, writer: BufWriter::new(writer), is_terminal }, Mark::default()))
     }
 
     pub fn failure(&self, cause: io::Error) -> Error {

@@ -15,7 +15,7 @@ use crate::engine::Pool;
 use crate::error::{Error, printable};
 use crate::operation::Operation;
 use crate::read::{self, Holder, Inspected, Layout, Origin, Outline, Role, Source, Wanted};
-use crate::write::{Format, Output};
+use crate::write::{Format, Output, Site};
 
 /// The most output that a batch should make, for each puzzle that the search likes to have at once.
 const BYTES_PER_PUZZLE: usize = 410;
@@ -45,6 +45,8 @@ impl Runner<'_, '_, '_> {
         let plan = self.plan(&Vec::from_iter(layouts.iter().map(|layout| layout.outline())))?;
 
         let count = inputs.len();
+        self.monitor.total_rows =
+            layouts.first().filter(|_| count == 1).and_then(|it| it.outline().rows);
         for (number, input) in inputs.iter_mut().enumerate() {
             self.writer.flush()?;
             let (mut source, layout) = match opened.get_mut(number).and_then(Option::take) {
@@ -93,7 +95,7 @@ impl Runner<'_, '_, '_> {
         paired.map_or(Ok(()), |paired| paired.finish(&mut || self.monitor.tick()))?;
         self.operation.finish(&self.writer.mark.tally);
         self.monitor.measure(&self.writer.mark, total_bytes, &self.pool);
-        self.monitor.progress.fraction = total_bytes.map(|_| 1.0);
+        self.monitor.progress.fraction = self.monitor.progress.fraction.map(|_| 1.0);
         self.monitor.tick()
     }
 
@@ -143,7 +145,8 @@ impl Runner<'_, '_, '_> {
             _ => {}
         }
         let encoder = style.encoder(output, first).map_err(Error::Usage)?;
-        let mut frame = encoder.frame(self.pool.threads());
+        let mut frame =
+            encoder.frame(&Site { pool: self.pool.clone(), can_seek: self.writer.can_seek() });
         if let Ok(frame) = &mut frame
             && !frame.stands_alone
             && self.settings.shard.is_some_and(|shard| !shard.is_first())

@@ -102,6 +102,7 @@ impl Settings {
         add("backend", (pool.backend == Backend::Cuda).then(|| pool.backend.to_string()));
         add("column", self.column.as_ref().map(Column::to_string));
         add("solution-column", self.solution_column.as_ref().map(Column::to_string));
+        add("member", inputs.iter().find_map(|input| input.member.clone()));
         add("shard", self.shard.as_ref().map(Shard::to_string));
         add("blank", self.zero_blanks.then(|| "0".into()));
         if encoding.style.format == Format::Jsonl || self.name_chooses_text {

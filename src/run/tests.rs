@@ -46,6 +46,22 @@ fn as_grids(count: usize) -> String {
         .collect()
 }
 
+/// The same kinds of record as JSON Lines, or as an array within an object.
+fn as_json(count: usize, is_array: bool) -> String {
+    let records =
+        MINIMAL.lines().take(count).enumerate().map(|(number, puzzle)| match number % 5 {
+            1 => format!("{{\"puzzle\":\"{}\"}}", &puzzle[1..]),
+            3 => format!("{{\"note\":\"]\\\"\",\"puzzle\":\"55{}\"}}", &puzzle[2..]),
+            _ => format!("{{\"puzzle\": \"{puzzle}\", \"id\": [{number}]}}"),
+        });
+    let records = Vec::from_iter(records);
+    if is_array {
+        format!("{{\"all\":[ {}], \"n\":1}}\n", records.join(","))
+    } else {
+        records.join("\r\n")
+    }
+}
+
 const JOBS: usize = 8;
 
 fn job(kind: usize) -> Job<'static> {
@@ -55,8 +71,8 @@ fn job(kind: usize) -> Job<'static> {
         2 => Job::count(50).format(Format::Pretty),
         3 => Job::filter(&[Kind::Unique, Kind::Invalid]),
         4 => Job::shuffle(1, 3),
-        6 => Job::convert("line,status,puzzle".parse().unwrap()),
         5 => Job::solve().format(Format::Grid),
+        6 => Job::convert("line,status,puzzle".parse().unwrap()).format(Format::Csv),
         _ => Job::solve().format(Format::Append),
     }
 }
@@ -89,13 +105,17 @@ fn saved(folder: &tempfile::TempDir, text: &str) -> std::path::PathBuf {
 }
 
 proptest! {
-    #![proptest_config(cases(80))]
+    #![proptest_config(cases(160))]
 
     #[test]
     fn output_is_the_same_for_any_threads_chunks_and_route(
-        kind in 0..JOBS, grids: bool, threads in 1..5usize, chunk in 1..3000usize, route in 0..3, trickle in 1..500usize,
+        kind in 0..JOBS, shape in 0..4, threads in 1..5usize, chunk in 1..3000usize, route in 0..3, trickle in 1..500usize,
     ) {
-        let text = if grids && kind != JOBS - 1 { as_grids(90) } else { mixed(200) };
+        let text = match shape {
+            0 if kind != JOBS - 1 => as_grids(90),
+            0 | 1 => mixed(200),
+            _ => as_json(100, shape == 2),
+        };
         let folder = tempfile::tempdir().unwrap();
         let path = saved(&folder, &text);
         let input = match route {
@@ -108,19 +128,20 @@ proptest! {
     }
 
     #[test]
-    fn shards_join_to_the_whole(kind in 0..JOBS, parts in 1..70u64, mmap: bool, ending in 0..3usize) {
+    fn shards_join_to_the_whole(kind in 0..JOBS, parts in 1..70u64, mmap: bool, ending in 0..3usize, is_json: bool) {
         let folder = tempfile::tempdir().unwrap();
-        let path = saved(&folder, &format!("\u{feff}{}{}", mixed(30), ["", "\r\n", "\nend\n \n\n\n"][ending]));
+        let path = saved(&folder, &format!("\u{feff}{}{}", if is_json { as_json(20, false) } else { mixed(30) }, ["", "\r\n", "\nend\n \n\n\n"][ending]));
         let part = |part| run(job(kind).threads(1).mmap(mmap).shard(Shard::new(part, parts).unwrap()), Input::file(&path)).unwrap();
         let (outputs, notices): (String, Vec<_>) = (1..=parts).map(part).unzip();
         prop_assert_eq!((outputs, notices.concat()), run(job(kind), Input::file(&path)).unwrap());
     }
 
     #[test]
-    fn a_cancelled_job_resumes_to_the_same_bytes(kind in 0..JOBS, stops in proptest::collection::vec(0..400u64, 1..4), torn in 0..200u64) {
+    fn a_cancelled_job_resumes_to_the_same_bytes(kind in 0..JOBS, stops in proptest::collection::vec(0..400u64, 1..4), torn in 0..200u64, is_json: bool) {
         let folder = tempfile::tempdir().unwrap();
-        let (path, output) = (saved(&folder, &(mixed(200) + "\nend\nunread")), folder.path().join("out"));
-        let inputs = || [Input::file(&path), Input::reader("second", Cursor::new(mixed(300)))];
+        let [first, second] = if is_json { [as_json(200, true), as_json(300, true)] } else { [mixed(200) + "\nend\nunread", mixed(300)] };
+        let (path, output) = (saved(&folder, &first), folder.path().join("out"));
+        let inputs = || [Input::file(&path), Input::reader("second", Cursor::new(second.clone()))];
         let mut whole = Vec::new();
         let expected = job(kind).run(inputs(), &mut whole).unwrap();
         for stop in stops {

@@ -156,8 +156,8 @@ impl Turn<'_, '_, '_> {
             && let Some(text) = self.feed.next_after(used, &mut || self.monitor.tick())?
         {
             has_more = has_more || origin.layout.may_hold_puzzles(&text);
-            if self.writer.keeps_ending() && origin.is_last {
-                self.writer.write_plain(&text)?;
+            if origin.is_last {
+                self.writer.write_ending(&text)?;
             }
         }
         match has_more {

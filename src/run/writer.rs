@@ -30,31 +30,40 @@ impl<'a> Writer<'a> {
     /// Takes the frame that the rows will go in. Nothing is written until the first of them, or the end.
     pub fn start(&mut self, frame: io::Result<Frame>, resume: bool) -> Result<(), Error> {
         self.frame = frame.map_err(|cause| self.outlet.failure(cause))?;
-        let is_direct = matches!(self.outlet, Outlet::Direct { .. });
+        if let (Outlet::Partial(partial), Some(_)) = (&mut self.outlet, &self.frame.container) {
+            partial.forgo_resuming();
+        }
         let refusal = match &self.frame {
             Frame { container: Some(_), .. } if resume => {
-                "this format ends with an index of all its rows, so it cannot be resumed; write CSV, and convert that"
+                "Parquet and .npz end with an index of all their rows, so they cannot be resumed; write CSV, and convert that"
             }
             Frame { container: Some(_), .. } | Frame { final_header: Some(_), .. }
                 if self.compression.is_some() =>
             {
                 "only text is compressed by the output's name, and this format is not text"
             }
-            Frame { final_header: Some(_), .. } if is_direct => {
-                "this format starts with its number of rows, so it needs a regular file: give -o FILE"
+            Frame { container: Some(_), .. }
+                if matches!(self.outlet, Outlet::Direct { is_terminal: true, .. }) =>
+            {
+                "this format is not for a terminal: give -o FILE"
             }
             _ => return Ok(()),
         };
         Err(Error::Usage(refusal.into()))
     }
 
-    /// Whether checksums are worth their time.
-    pub fn is_resumable(&self) -> bool {
-        matches!(self.outlet, Outlet::Partial(_)) && self.frame.container.is_none()
+    pub fn can_seek(&self) -> bool {
+        matches!(self.outlet, Outlet::Partial(_))
     }
 
-    pub fn keeps_ending(&self) -> bool {
-        self.frame.keeps_ending
+    /// Whether checksums are worth their time.
+    pub fn is_resumable(&self) -> bool {
+        self.can_seek() && self.frame.container.is_none()
+    }
+
+    /// Takes some of what follows the last input's last record.
+    pub fn write_ending(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        if self.frame.keeps_ending { self.write_plain(bytes) } else { Ok(()) }
     }
 
     /// What the user should hear before the job starts.
@@ -76,7 +85,7 @@ impl<'a> Writer<'a> {
     pub fn write_rows(&mut self, bytes: &[u8], checksum: &Hasher, rows: u64) -> Result<(), Error> {
         self.write_header()?;
         if rows > 0 && self.mark.rows > 0 {
-            self.write_plain(self.frame.joint)?;
+            self.write_plain(&self.frame.joint.clone())?;
         }
         self.mark.rows += rows;
         match &mut self.frame.container {
@@ -93,7 +102,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes bytes that are no rows.
-    pub fn write_plain(&mut self, bytes: &[u8]) -> Result<(), Error> {
+    fn write_plain(&mut self, bytes: &[u8]) -> Result<(), Error> {
         if bytes.is_empty() { Ok(()) } else { self.compress_and_write(bytes) }
     }
 

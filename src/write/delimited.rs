@@ -1,6 +1,47 @@
-//! Fields between separators.
+//! The `csv` and `tsv` formats, and one field between separators.
 
-use crate::read::{Value, grid_value};
+use std::io;
+
+use super::encoder::{Answers, Encoder, Frame, Site};
+use super::table::Field;
+use crate::puzzle::CELLS;
+use crate::read::{Batch, Value, grid_value};
+
+pub struct Delimited {
+    pub fields: Vec<Field>,
+    pub separator: u8,
+    pub blank: u8,
+}
+
+impl Delimited {
+    fn write_row(&self, row: &[Value<'_>], is_header: bool, out: &mut Vec<u8>) {
+        let start = out.len();
+        for (value, field) in row.iter().zip(&self.fields) {
+            write_field(value, is_header || field.is_copied(), self.separator, self.blank, out);
+            out.push(self.separator);
+        }
+        out.pop();
+        // Most readers pass over an empty line.
+        out.extend_from_slice(if out.len() == start { b"\"\"\n" } else { b"\n" });
+    }
+}
+
+impl Encoder for Delimited {
+    fn encode(&self, batch: &Batch<'_>, answers: &Answers<'_>, out: &mut Vec<u8>) -> u64 {
+        answers.table(batch, &self.fields).for_each_row(|_, _, row| self.write_row(row, false, out))
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.fields.len() * (CELLS + 1)
+    }
+
+    fn frame(&self, _: &Site) -> io::Result<Frame> {
+        let mut header = Vec::new();
+        let names = self.fields.iter().map(|field| Value::Text(field.name.as_bytes().into()));
+        self.write_row(&Vec::from_iter(names), true, &mut header);
+        Ok(Frame { header, ..Frame::default() })
+    }
+}
 
 /// Writes `value` as one field, in quotes if it needs them. If it is `copied` from the input and a
 /// spreadsheet would run it as a formula, it gets an apostrophe first.

@@ -1,8 +1,10 @@
 //! What an operation gives, and what an output format must do with it.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use super::table::{Field, Table, Values};
+use crate::engine::Pool;
 use crate::puzzle::{CELLS, Transform};
 use crate::read::{Batch, Outline};
 
@@ -66,10 +68,18 @@ pub trait Encoder: Send + Sync {
         Ok(None)
     }
 
-    /// What goes around the rows. `threads` is how many the job has.
-    fn frame(&self, _threads: usize) -> io::Result<Frame> {
+    /// What goes around the rows.
+    fn frame(&self, _site: &Site) -> io::Result<Frame> {
         Ok(Frame::default())
     }
+}
+
+/// What a frame has to work with.
+#[cfg_attr(not(feature = "formats"), expect(dead_code, reason = "text needs neither"))]
+pub struct Site {
+    pub pool: Arc<Pool>,
+    /// Whether the output is a file whose first bytes can be written again.
+    pub can_seek: bool,
 }
 
 /// The parts of an output that depend on order, and so are left to the job's own thread.
@@ -79,7 +89,7 @@ pub struct Frame {
     /// Whether the header is part of each shard's output, and not only of the first's.
     pub stands_alone: bool,
     /// Goes between the rows of one batch and those of the next.
-    pub joint: &'static [u8],
+    pub joint: Vec<u8>,
     /// Whether to copy what follows the last input's last record.
     pub keeps_ending: bool,
     /// Gives a header of the same length for so many rows, which replaces the first one at the end.

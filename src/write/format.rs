@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::append::Append;
 use super::compress::Compression;
+use super::delimited::Delimited;
 use super::drawn::{Drawn, Framing};
 use super::encoder::{Encoder, Output};
 use super::jsonl::{AnswerObjects, FieldObjects};
@@ -12,7 +13,7 @@ use super::line::Lines;
 use super::records::OwnRecords;
 use super::table::Field;
 use crate::names::names;
-use crate::read::Outline;
+use crate::read::{Holder, Outline};
 
 /// How answers are written. `docs/output.md` has an example of each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,6 +30,14 @@ pub enum Format {
     Append,
     /// One JSON object a puzzle.
     Jsonl,
+    /// A table with commas between its fields, and a header.
+    Csv,
+    /// The same with tabs.
+    Tsv,
+    /// A table with typed columns. It needs the feature `formats`.
+    Parquet,
+    /// One field as a NumPy array. It needs the feature `formats`.
+    Npy,
 }
 
 names!(Format as "a format" {
@@ -37,6 +46,10 @@ names!(Format as "a format" {
     Pretty => "pretty",
     Append => "append",
     Jsonl => "jsonl",
+    Csv => "csv",
+    Tsv => "tsv",
+    Parquet => "parquet",
+    Npy => "npy",
 });
 
 impl Format {
@@ -52,12 +65,20 @@ impl Format {
     }
 
     /// The binary format that writes `holder`.
-    pub(crate) fn holding(_holder: &crate::read::Holder) -> Option<Self> {
-        None
+    pub(crate) fn holding(holder: &Holder) -> Option<Self> {
+        match holder {
+            #[cfg(feature = "formats")]
+            Holder::Parquet(_) => Some(Self::Parquet),
+            #[cfg(feature = "formats")]
+            Holder::Arrays(arrays) if arrays.packing != crate::read::numpy::Packing::Archive => {
+                Some(Self::Npy)
+            }
+            _ => None,
+        }
     }
 
     pub(crate) fn is_binary(self) -> bool {
-        false
+        matches!(self, Self::Parquet | Self::Npy)
     }
 }
 
@@ -74,7 +95,7 @@ impl Style {
     /// `first` is the job's first input.
     pub fn encoder(self, output: Output, first: &Outline) -> Result<Arc<dyn Encoder>, String> {
         let (fields, is_answer) = match output {
-            Output::Records => return Ok(Arc::new(OwnRecords::new(first)?)),
+            Output::Records => return Ok(Arc::new(OwnRecords { first: first.clone() })),
             Output::Answer(answer) => (vec![answer], true),
             Output::Fields(fields) => (fields, false),
         };
@@ -84,6 +105,10 @@ impl Style {
                 Err(format!("the {} format holds one field, not {}", self.format, fields.len()))
             }
         };
+        let (blank, table) = (self.blank, |fields: Vec<Field>| match is_answer {
+            true => [vec![Field::puzzle()], fields].concat(),
+            false => fields,
+        });
         Ok(match self.format {
             Format::Line => Arc::new(Lines::new(fields, self.blank)),
             Format::Grid | Format::Pretty => Arc::new(Drawn {
@@ -92,9 +117,22 @@ impl Style {
                     .then_some(Framing { colour: self.colour, with_puzzle: is_answer }),
                 blank: self.blank,
             }),
-            Format::Append => Arc::new(Append::new(fields, self.blank, first)?),
+            Format::Append => Arc::new(Append { fields, blank, first: first.clone() }),
             Format::Jsonl if is_answer => Arc::new(AnswerObjects::new(alone(fields)?)),
-            Format::Jsonl => Arc::new(FieldObjects::new(fields, self.blank)),
+            Format::Jsonl => Arc::new(FieldObjects::new(fields, blank)),
+            Format::Csv => Arc::new(Delimited { fields: table(fields), separator: b',', blank }),
+            Format::Tsv => Arc::new(Delimited { fields: table(fields), separator: b'\t', blank }),
+            #[cfg(feature = "formats")]
+            Format::Parquet => Arc::new(super::parquet::Parquet { fields: table(fields), blank }),
+            #[cfg(feature = "formats")]
+            Format::Npy => Arc::new(super::npy::Npy::new(alone(fields)?)?),
+            #[cfg(not(feature = "formats"))]
+            Format::Parquet | Format::Npy => {
+                return Err(format!(
+                    "the {} format needs ninefold's feature `formats`",
+                    self.format
+                ));
+            }
         })
     }
 }

@@ -8,6 +8,10 @@ mod encoder;
 mod format;
 mod jsonl;
 mod line;
+#[cfg(feature = "formats")]
+mod npy;
+#[cfg(feature = "formats")]
+mod parquet;
 mod pretty;
 mod records;
 mod table;
@@ -15,7 +19,7 @@ mod template;
 mod verdict;
 
 pub use compress::Compression;
-pub use encoder::{Answers, Chosen, Container, Encoder, Frame, Output};
+pub use encoder::{Answers, Chosen, Encoder, Frame, Output, Site};
 pub use format::{Format, Style};
-pub use table::{Field, Supply, Table, Values};
+pub use table::{Field, Supply, Values};
 pub use verdict::Verdict;

@@ -179,6 +179,39 @@ fn generate_resumes_too() {
     assert!(desk.read("out") == MINIMAL);
 }
 
+#[test]
+fn an_array_and_an_archive_resume_too() {
+    for name in ["out.npy", "out.csv.gz"] {
+        let (desk, job) = (Desk::new(), format!("convert in -o {name}"));
+        shell(desk.save("in", &MINIMAL.repeat(3)), &format!("ulimit -f 100; $0 {job}"))
+            .fails("File too large");
+        desk.run(&format!("{job} --resume"), "").gives(0, "");
+        assert!(desk.run(&format!("convert {name}"), "").out == MINIMAL.repeat(3));
+    }
+}
+
+#[test]
+fn what_a_killed_run_leaves_of_parquet_is_replaced() {
+    let (desk, job) = (Desk::new(), "convert -j 1 -o out.parquet");
+    let mut child = spawn(&desk, job);
+    child.stdin.as_mut().unwrap().write_all(MINIMAL.repeat(70).as_bytes()).unwrap();
+    wait_until(|| size(&desk, "out.parquet.partial") > 0);
+    signal(child, "KILL");
+    desk.run(job, "$P").gives(0, "");
+    desk.run("solve out.parquet", "").gives(0, "$S\n");
+}
+
+/// Format 1 kept the place of `generate` in its tally alone.
+#[test]
+fn a_partial_output_of_generate_in_format_1_resumes() {
+    let desk = Desk::new();
+    desk.save("out.partial", &MINIMAL[..559 * 82])
+        .save("out.partial.resume", include_str!("../fixtures/resume-v1/generate-journal"))
+        .run("generate -n 2000 --seed 2 -o out --resume --stats", "")
+        .says("1,441 puzzles in");
+    assert!(desk.read("out") == MINIMAL);
+}
+
 /// The fixtures are real partial outputs and journals, which every release must be able to finish.
 #[test]
 fn a_partial_output_of_every_format_resumes() {

@@ -6,8 +6,11 @@ mod docs;
 #[cfg(target_os = "linux")]
 mod faults;
 mod jobs;
+mod own_formats;
 mod reading;
+mod scoring;
 mod solving;
+mod tables;
 
 use std::fs;
 use std::path::PathBuf;

@@ -53,6 +53,9 @@ pub struct Reading {
     /// The field that holds the puzzle: its header, or its place from 1
     #[arg(long, value_name = "NAME|N")]
     pub column: Option<Column>,
+    /// The file to read from a zip or tar archive of several, or the array from a .npz file
+    #[arg(long, value_name = "NAME")]
+    member: Option<String>,
     /// Read files instead of mapping them, for those that may change meanwhile
     #[arg(long)]
     pub no_mmap: bool,
@@ -64,7 +67,7 @@ impl Reading {
     }
 
     pub fn inputs(&self) -> Vec<Input> {
-        self.files.iter().map(|file| input(file)).collect()
+        self.files.iter().map(|file| self.member.iter().fold(input(file), Input::member)).collect()
     }
 }
 

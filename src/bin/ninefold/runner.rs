@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use indicatif::HumanCount;
 use ninefold::{Cancel, Engine, Error, Format, Input, Job, Summary, printable};
 
@@ -78,7 +78,7 @@ impl<'a> Runner<'a> {
         let (began, meter, is_unread) =
             (Instant::now(), Meter::new(self.progress), Cell::new(false));
         let output = self.writing.output.as_deref().filter(|path| !is_dash(path));
-        let job = self.configure(job, output.is_none() && io::stdout().is_terminal())?;
+        let job = self.configure(job, output.is_none() && io::stdout().is_terminal());
         let job = job
             .on_notice(|notice| meter.aside(|| self.warn(&notice.to_string())))
             .on_progress(|progress| {
@@ -121,21 +121,19 @@ impl<'a> Runner<'a> {
         Ok(summary)
     }
 
-    fn configure<'j>(&self, job: Job<'j>, is_to_terminal: bool) -> Result<Job<'j>> {
-        let is_binary = self.format.is_some_and(|format| format.to_string() == "parquet");
-        ensure!(!(is_binary && is_to_terminal), "Parquet is not for a terminal: give -o FILE");
+    fn configure<'j>(&self, job: Job<'j>, is_to_terminal: bool) -> Job<'j> {
         let colour =
             is_to_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let job = job.threads(self.writing.running.threads()).resume(self.writing.resume);
         let job =
             self.format.into_iter().fold(job.cancel_on(self.cancel).colour(colour), Job::format);
-        Ok(match self.searching {
+        match self.searching {
             Some(flags) => flags
                 .shard
                 .into_iter()
                 .fold(job.engine(flags.engine).backend(flags.backend), Job::shard),
             None => job,
-        })
+        }
     }
 
     fn warn(&self, message: &str) {

@@ -15,6 +15,7 @@ impl Gpu {
         ))
     }
 
+    #[cfg(feature = "internals")]
     pub fn name(&self) -> String {
         match *self {}
     }

@@ -10,13 +10,14 @@ use same_file::Handle;
 
 use super::source::{Plain, Source};
 use super::stamp::{END, Stamp, is_regular, is_windows_pipe};
-use super::unpack::{is_plain, unpack, utf8_bom_length};
+use super::unpack::{Packed, is_plain, unpack, utf8_bom_length};
 use crate::error::Error;
 
-/// A source of puzzles. Any of them may be gzip, zstd or xz, and UTF-16 if it has a byte order mark.
+/// A source of puzzles. Its content decides how it is unpacked and read, as `docs/input.md` describes.
 pub struct Input {
     name: String,
     origin: Origin,
+    member: Option<String>,
 }
 
 enum Origin {
@@ -31,21 +32,35 @@ impl Input {
     /// A file, which is mapped into memory if it can be, or a named pipe.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.to_string_lossy().into_owned(), origin: Origin::Path(path) }
+        Self::new(path.to_string_lossy().into_owned(), Origin::Path(path))
     }
 
     /// Standard input, which messages call `<stdin>`.
     pub fn stdin() -> Self {
-        Self { name: "<stdin>".into(), origin: Origin::Stdin }
+        Self::new("<stdin>".into(), Origin::Stdin)
     }
 
     /// Any reader, which messages call `name`. It is read on a thread that may outlive the job.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
+        Self::new(name.into(), Origin::Reader(Box::new(reader)))
+    }
+
+    /// Which file to read if this is a zip or tar archive of several, or which array of a `.npz` file.
+    ///
+    /// ```
+    /// let input = ninefold::Input::file("sudoku.zip").member("test.csv");
+    /// ```
+    #[must_use]
+    pub fn member(self, name: impl Into<String>) -> Self {
+        Self { member: Some(name.into()), ..self }
+    }
+
+    fn new(name: String, origin: Origin) -> Self {
+        Self { name, origin, member: None }
     }
 
     pub(crate) fn numbers(count: u64) -> Self {
-        Self { name: "<generated>".into(), origin: Origin::Numbers(count) }
+        Self::new("<generated>".into(), Origin::Numbers(count))
     }
 
     /// Fails at once for an input that is missing, unreadable or a directory.
@@ -53,6 +68,7 @@ impl Input {
         let mut input = Inspected {
             name: self.name,
             origin: self.origin,
+            member: self.member,
             stamp: None,
             is_file: false,
             plain: None,
@@ -73,6 +89,7 @@ impl fmt::Debug for Input {
 pub struct Inspected {
     pub name: String,
     origin: Origin,
+    pub member: Option<String>,
     stamp: Option<Stamp>,
     /// Whether reading to its end cannot keep us waiting.
     pub is_file: bool,
@@ -150,12 +167,17 @@ impl Inspected {
             }
             Origin::Numbers(count) => Origin::Numbers(*count),
         };
+        let (member, is_file) = (self.member.clone(), self.is_file);
         // Opening a named pipe waits for its writer, so that too is left to the reading thread.
-        Ok(Source::streamed(&self.name, move |out| match origin {
-            Origin::Path(path) => unpack(&mut File::open(path)?, out),
-            Origin::Stdin => unpack(&mut io::stdin(), out),
-            Origin::Reader(mut reader) => unpack(&mut reader, out),
-            Origin::Numbers(count) => out.pour(io::repeat(0).take(count)),
+        Ok(Source::streamed(&self.name, move |out| {
+            let mut unpack = |packed: Packed<'_>| unpack(packed, member.as_deref(), 0, out);
+            match origin {
+                Origin::Path(path) if is_file => unpack(Packed::File(&File::open(path)?)),
+                Origin::Path(path) => unpack(Packed::Stream(&mut File::open(path)?)),
+                Origin::Stdin => unpack(Packed::Stream(&mut io::stdin())),
+                Origin::Reader(mut reader) => unpack(Packed::Stream(&mut reader)),
+                Origin::Numbers(count) => out.pour(io::repeat(0).take(count)),
+            }
         }))
     }
 

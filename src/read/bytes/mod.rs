@@ -1,10 +1,13 @@
 //! An input's bytes: mapped or streamed, and unpacked.
 
+#[cfg(feature = "formats")]
+mod archive;
 mod input;
 mod source;
 mod stamp;
 mod stream;
 mod unpack;
+mod wrapping;
 
 pub use input::{Input, Inspected};
 pub use source::{Idle, Plain, Source, TICK, Text};

@@ -146,8 +146,17 @@ impl Source {
         Ok(())
     }
 
-    /// Waits until there is more text, or it is complete.
+    pub fn has_failed(&self) -> bool {
+        matches!(self.body, Body::Streamed { state: State::Failed(_), .. })
+    }
+
+    /// Waits until there is more text, or it is complete. It reports a failed read.
     pub fn wait(&mut self, idle: Idle<'_>) -> Result<(), Error> {
+        self.await_more(idle).and_then(|()| self.check())
+    }
+
+    /// The same, but it leaves a failed read for [`check`](Self::check).
+    pub fn await_more(&mut self, idle: Idle<'_>) -> Result<(), Error> {
         while !self.pull()
             && let Some(blocks) = self.blocks()
         {
@@ -156,7 +165,7 @@ impl Source {
             select.recv(blocks);
             _ = select.ready_timeout(TICK);
         }
-        self.check()
+        Ok(())
     }
 
     /// Takes in what has arrived, until `wanted` bytes are available. Never waits.

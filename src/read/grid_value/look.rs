@@ -17,6 +17,10 @@ pub struct Look {
 
 impl Look {
     pub fn of(field: &[u8]) -> Self {
+        // No grid is so long, and this may be a whole document.
+        if field.len() > 1 << 14 {
+            return Self::default();
+        }
         let grid =
             |has_blank| Self { is_grid: true, is_nearly_grid: true, has_blank, ..Self::default() };
         let cause = match read(field) {

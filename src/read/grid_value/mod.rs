@@ -18,5 +18,6 @@ pub use look::{Look, is_nearly_puzzle};
 pub use places::Places;
 pub use rows::{Assembled, Assembler, RowStyle, bare_grid};
 pub use separated::spread_cells;
-pub use tokens::number_cell;
+#[cfg(feature = "formats")]
+pub use tokens::{NO_CELL, number_cell, token_cell};
 pub use whole::{GridValue, ParseGridError, answer, read};

@@ -6,7 +6,7 @@ use super::cells::parse_cells;
 use super::rows::RowStyle;
 use super::separated::spread_cells;
 use super::tokens::read_list;
-use super::whole::answer;
+use super::whole::{answer, only_line};
 use crate::puzzle::{CELLS, Grid};
 
 pub enum Places {
@@ -34,7 +34,7 @@ impl Places {
         if read_list(value, |span| cells.push(indent + span.start..indent + span.end)).is_err() {
             cells = match value.contains(&b'\n') || value.contains(&b'\r') {
                 true => RowStyle::of(text).spans(text).collect(),
-                false => spread_cells(text).spans(0).collect(),
+                false => spread_cells(only_line(text).text).spans(only_line(text).start).collect(),
             };
         }
         Self::in_text(text, start, &grid, cells)
@@ -64,6 +64,31 @@ impl Places {
             digits: Box::new(digits),
             cells: cells.into_iter().map(|span| start + span.start..start + span.end).collect(),
         })
+    }
+
+    /// Of `grid`, whose `cells` are spans of a binary `record`, in which `digit` gives a digit's bytes.
+    #[cfg(feature = "formats")]
+    pub fn in_items(
+        record: &[u8],
+        grid: &Grid,
+        cells: Vec<Range<usize>>,
+        digit: impl Fn(u8) -> Vec<u8>,
+    ) -> Self {
+        let blanks = cells.iter().zip(grid.0).filter(|&(_, digit)| digit == 0);
+        let blanks = blanks.map(|(span, _)| record[span.clone()].to_vec()).collect();
+        Self::Spread {
+            blanks,
+            digits: Box::new(std::array::from_fn(|index| digit(index as u8 + 1))),
+            cells,
+        }
+    }
+
+    /// The same, for a text whose length must not change.
+    #[cfg(feature = "formats")]
+    pub fn of_fixed_length(text: &[u8], start: usize) -> Option<Self> {
+        let (grid, mut rewritten) = (answer(text, false).ok()?, Vec::new());
+        let copied = Self::of(text, 0)?.write(text, 0, &grid, &mut rewritten);
+        Self::of(text, start).filter(|_| copied == rewritten.len())
     }
 
     pub fn start(&self) -> usize {

@@ -8,6 +8,8 @@ use crate::read::fault::{Cause, Fault};
 
 const BLANKS: [&str; 7] = ["", "-", "null", "none", "na", "nan", "<na>"];
 
+pub const NO_CELL: Cause = Cause::Other(&"a cell is neither a digit nor a blank");
+
 /// The digit that a number stands for, 0 for a blank.
 #[inline]
 pub fn number_cell(number: f64) -> Option<u8> {
@@ -73,10 +75,7 @@ pub fn read_list(text: &[u8], mut place: impl FnMut(Range<usize>)) -> Result<Gri
                     continue;
                 }
                 if !matches!(byte, b'"' | b'\'') || length != 9 {
-                    return Err(Fault::new(
-                        start,
-                        Cause::Other(&"a cell is neither a digit nor a blank"),
-                    ));
+                    return Err(Fault::new(start, NO_CELL));
                 }
                 for at in start + 1..start + 10 {
                     let digit =

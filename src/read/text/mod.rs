@@ -15,4 +15,5 @@ mod sniff;
 #[cfg(test)]
 mod tests;
 
+pub use plausible::is_plausible_record;
 pub use sniff::sniff;

@@ -13,6 +13,9 @@ use crate::operation::{Cursor, Tally};
 
 const VERSION: u32 = 2;
 
+/// The whole journal of an output that cannot be resumed.
+pub const SCRAP: &[u8] = b"{\"ninefold_resume\":2,\"scrap\":true}\n";
+
 /// Everything that decides a job's output, as far as it is known before reading.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Signature {

@@ -75,7 +75,7 @@ impl Partial {
         let (preface, now) = (journal::line(signature), Instant::now());
         let mut partial =
             Self { paths, file, journal: None, preface, start: 0, opened: now, marked: now };
-        if length == 0 {
+        if length == 0 || fs::read(&partial.paths.journal).is_ok_and(|it| it == journal::SCRAP) {
             return Ok((partial, Mark::default()));
         }
         if !resume {
@@ -91,6 +91,11 @@ impl Partial {
         partial.preface.extend(journal::line(&mark));
         partial.start = mark.written;
         Ok((partial, mark))
+    }
+
+    /// Declares that the file is of no use until it is whole, so that a later run may replace it.
+    pub fn forgo_resuming(&mut self) {
+        self.preface = journal::SCRAP.into();
     }
 
     pub fn name(&self) -> String {

@@ -1,0 +1,108 @@
+//! Records that follow one another with no regard to lines: those of a JSON array, of XML or of Parquet.
+
+use std::ops::Range;
+
+use super::records::{Records, Stop};
+
+/// The longest record that is read.
+pub const MAX_RECORD: usize = 16 << 20;
+pub const TOO_LONG: &str = "the record is longer than 16 MiB";
+pub const CUT_SHORT: &str = "the input ends here, cut short";
+
+/// What comes next, from a place between two records.
+pub enum Next {
+    Record(Range<usize>),
+    /// No more records. It takes the text up to this offset to see that.
+    End(usize),
+    Damage(&'static str),
+    /// It cannot be told from the text so far.
+    Unknown,
+}
+
+pub trait Framing {
+    /// The offset in the input at which to look for the first record.
+    fn start(&self) -> u64;
+
+    /// `is_final` says that a record which may end with `text` does.
+    fn next(&self, text: &[u8], at: usize, is_final: bool) -> Next;
+}
+
+/// The same as [`Framing::next`], but it looks no further than the longest record.
+fn next(framing: &impl Framing, text: &[u8], at: usize, is_final: bool) -> Next {
+    match text.get(..at + MAX_RECORD).filter(|near| near.len() < text.len()) {
+        None if at > text.len() => Next::Unknown,
+        None => framing.next(text, at, is_final),
+        Some(near) => match framing.next(near, at, false) {
+            Next::Unknown => Next::Damage(TOO_LONG),
+            known => known,
+        },
+    }
+}
+
+/// What follows one after another in `text`, which is at `offset` in the input.
+pub fn steps(
+    framing: &impl Framing,
+    text: &[u8],
+    offset: u64,
+    is_final: bool,
+) -> impl Iterator<Item = Next> {
+    let first = next(framing, text, framing.start().saturating_sub(offset) as usize, is_final);
+    std::iter::successors(Some(first), move |last| match last {
+        Next::Record(span) => Some(next(framing, text, span.end, is_final)),
+        _ => None,
+    })
+}
+
+/// As [`Layout::cut`](super::Layout::cut).
+pub fn cut(
+    framing: &impl Framing,
+    text: &[u8],
+    offset: u64,
+    complete: bool,
+    wanted: usize,
+) -> Option<usize> {
+    let mut length = None;
+    for step in steps(framing, text, offset, complete) {
+        match step {
+            Next::Record(span) if span.end >= wanted => return Some(span.end),
+            Next::Record(span) => length = Some(span.end),
+            Next::End(end) => length = Some(end),
+            Next::Unknown if !complete => {}
+            // With enough of it for the reader to find the same.
+            Next::Damage(_) | Next::Unknown => {
+                length = length.or(Some(text.len().min(2 * MAX_RECORD + 1)))
+            }
+        }
+    }
+    length.filter(|&length| length > 0)
+}
+
+/// As [`Layout::read`](super::Layout::read). `push` adds the record at a span, with its row.
+pub fn read(
+    framing: &impl Framing,
+    text: &[u8],
+    offset: u64,
+    most: usize,
+    batch: &mut Records,
+    mut push: impl FnMut(Range<usize>, u32, &mut Records),
+) {
+    for step in steps(framing, text, offset, true).take(most) {
+        match step {
+            Next::Record(span) => {
+                (batch.used, batch.lines) = (span.end, batch.lines + 1);
+                push(span, batch.lines - 1, batch);
+            }
+            Next::End(_) => batch.stop = Some(Stop::End),
+            Next::Damage(cause) => batch.stop = Some(Stop::Refusal(cause)),
+            Next::Unknown => batch.stop = Some(Stop::Refusal(CUT_SHORT)),
+        }
+        if batch.used == text.len() {
+            break;
+        }
+    }
+}
+
+/// As [`Layout::count_lines`](super::Layout::count_lines).
+pub fn count(framing: &impl Framing, text: &[u8], offset: u64) -> u64 {
+    steps(framing, text, offset, true).filter(|it| matches!(it, Next::Record(_))).count() as u64
+}

@@ -1,0 +1,175 @@
+//! Gathers packed rows into row groups, has the workers encode those, and writes them in order.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::sync::{Arc, LazyLock};
+
+use bytes::Bytes;
+use parquet::basic::{Compression, Type as Physical};
+use parquet::column::writer::{
+    ColumnCloseResult, ColumnWriter, ColumnWriterImpl, get_column_writer,
+};
+use parquet::data_type::DataType;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
+use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::SchemaDescPtr;
+
+use crate::engine::Pool;
+use crate::read::Type;
+use crate::read::parquet::Schema;
+use crate::read::parquet::packed::{Packed, split_cell, split_sized};
+use crate::write::encoder::{Container, Frame, Site};
+
+/// A row group ends at either of these, so the bytes depend on the rows alone.
+const GROUP_ROWS: usize = 1 << 16;
+const GROUP_BYTES: usize = 16 << 20;
+const MOST_WAITING: usize = 8;
+
+type Chunks = Result<Vec<(Bytes, ColumnCloseResult)>, String>;
+/// Whoever needs it first encodes it, so the writer never waits for a worker that is busy elsewhere.
+type Group = Arc<LazyLock<Chunks, Box<dyn FnOnce() -> Chunks + Send>>>;
+
+struct ParquetFile {
+    file: SerializedFileWriter<Vec<u8>>,
+    columns: SchemaDescPtr,
+    pool: Arc<Pool>,
+    rows: Vec<u8>,
+    count: usize,
+    waiting: VecDeque<Group>,
+}
+
+/// `kinds` are of the leaf columns.
+pub fn frame(schema: &Schema, kinds: impl Iterator<Item = Type>, site: &Site) -> io::Result<Frame> {
+    let mut properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_key_value_metadata(schema.notes.clone());
+    for (column, kind) in schema.columns.columns().iter().zip(kinds) {
+        // Grids seldom repeat, and no one searches them by range.
+        if kind == Type::Grid
+            && column.physical_type() == Physical::BYTE_ARRAY
+            && column.max_rep_level() == 0
+        {
+            properties = properties
+                .set_column_dictionary_enabled(column.path().clone(), false)
+                .set_column_statistics_enabled(column.path().clone(), EnabledStatistics::None);
+        }
+    }
+    let (columns, pool) = (schema.columns.clone(), site.pool.clone());
+    let file = SerializedFileWriter::new(
+        Vec::new(),
+        columns.root_schema_ptr(),
+        Arc::new(properties.build()),
+    )?;
+    let (rows, count, waiting) = Default::default();
+    let container = ParquetFile { file, columns, pool, rows, count, waiting };
+    Ok(Frame { container: Some(Box::new(container)), ..Frame::default() })
+}
+
+impl ParquetFile {
+    fn end_group(&mut self) {
+        let next = Vec::with_capacity(self.rows.len() * 9 / 8);
+        let rows = Bytes::from(std::mem::replace(&mut self.rows, next));
+        let (columns, properties) = (self.columns.clone(), self.file.properties().clone());
+        let encode =
+            move || encode_group(&rows, &columns, &properties).map_err(|it| it.to_string());
+        let group: Group = Arc::new(LazyLock::new(Box::new(encode)));
+        self.waiting.push_back(group.clone());
+        self.pool.rayon().spawn(move || _ = LazyLock::force(&group));
+        self.count = 0;
+    }
+
+    /// Leaves no more than `most` groups waiting.
+    fn write_groups(&mut self, most: usize, out: &mut dyn Write) -> io::Result<()> {
+        while self.waiting.len() > most
+            && let Some(group) = self.waiting.pop_front()
+        {
+            let mut writer = self.file.next_row_group()?;
+            for (bytes, chunk) in LazyLock::force(&group).clone().map_err(io::Error::other)? {
+                writer.append_column(&bytes, chunk)?;
+            }
+            writer.close()?;
+            self.drain(out)?;
+        }
+        Ok(())
+    }
+
+    fn drain(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(self.file.inner_mut())?;
+        self.file.inner_mut().clear();
+        Ok(())
+    }
+}
+
+impl Container for ParquetFile {
+    fn add(&mut self, mut rows: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        while let Some((_, rest)) = split_sized(rows) {
+            self.rows.extend_from_slice(&rows[..rows.len() - rest.len()]);
+            (rows, self.count) = (rest, self.count + 1);
+            if self.count == GROUP_ROWS || self.rows.len() >= GROUP_BYTES {
+                self.write_groups(self.pool.threads().min(MOST_WAITING) - 1, out)?;
+                self.end_group();
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if self.count > 0 {
+            self.end_group();
+        }
+        self.write_groups(0, out)?;
+        self.file.finish()?;
+        self.drain(out)
+    }
+}
+
+fn encode_group(
+    group: &Bytes,
+    columns: &SchemaDescPtr,
+    properties: &WriterPropertiesPtr,
+) -> Result<Vec<(Bytes, ColumnCloseResult)>> {
+    // What is left of each row, from the next column's cell on.
+    let rows = std::iter::successors(split_sized(group), |(_, rest)| split_sized(rest));
+    let rows = &mut Vec::from_iter(rows.map(|(row, _)| row));
+    let chunks = columns.columns().iter().map(|column| {
+        let mut bytes = TrackedWrite::new(Vec::new());
+        let pages = Box::new(SerializedPageWriter::new(&mut bytes));
+        let chunk = match get_column_writer(column.clone(), properties.clone(), pages) {
+            ColumnWriter::BoolColumnWriter(writer) => encode_column(writer, rows, group),
+            ColumnWriter::Int32ColumnWriter(writer) => encode_column(writer, rows, group),
+            ColumnWriter::Int64ColumnWriter(writer) => encode_column(writer, rows, group),
+            ColumnWriter::Int96ColumnWriter(writer) => encode_column(writer, rows, group),
+            ColumnWriter::FloatColumnWriter(writer) => encode_column(writer, rows, group),
+            ColumnWriter::DoubleColumnWriter(writer) => encode_column(writer, rows, group),
+            ColumnWriter::ByteArrayColumnWriter(writer) => encode_column(writer, rows, group),
+            ColumnWriter::FixedLenByteArrayColumnWriter(writer) => {
+                encode_column(writer, rows, group)
+            }
+        }?;
+        Ok((bytes.into_inner()?.into(), chunk))
+    });
+    chunks.collect()
+}
+
+fn encode_column<T: DataType<T: Packed>>(
+    mut writer: ColumnWriterImpl<'_, T>,
+    rows: &mut [&[u8]],
+    group: &Bytes,
+) -> Result<ColumnCloseResult> {
+    for some in rows.chunks_mut(1024) {
+        let (mut definitions, mut repetitions, mut values) =
+            (Vec::new(), Vec::new(), Vec::with_capacity(some.len()));
+        for row in some {
+            let (cell, rest) = split_cell(row)
+                .ok_or_else(|| ParquetError::General("a row lacks a column".into()))?;
+            definitions.extend(cell.definitions.iter().map(|&level| i16::from(level)));
+            repetitions.extend(cell.repetitions.iter().map(|&level| i16::from(level)));
+            Packed::unpack(cell.values, group, &mut values);
+            *row = rest;
+        }
+        writer.write_batch(&values, Some(&definitions), Some(&repetitions))?;
+    }
+    writer.close()
+}
