@@ -1,11 +1,27 @@
 """Solves Sudoku in bulk, one puzzle in each vector lane.
 
-A puzzle is a string of 81 cells with ``.`` or ``0`` for a blank, or 81 integers with 0 for a blank.
-Functions take one string, a sequence or pandas column of strings, or an integer array of shape
-(N, 81) or (N, 9, 9), and answer in kind. They use all cores, release the GIL and answer Ctrl-C.
+A puzzle is 81 cells with ``.`` or ``0`` for a blank: a string, nine rows of text, or a list.
+Functions take one puzzle, a sequence or pandas column of them, or an integer array of shape (N, 81)
+or (N, 9, 9), and answer in kind. They use all cores, release the GIL and answer Ctrl-C. For polars,
+import `ninefold.polars`.
 """
 
-from ._files import Summary, count_file, solve_file
-from ._grids import count, generate, shuffle, solve, verify
+from ._files import Summary, convert_file, count_file, read, solve_file
+from ._grids import Score, count, generate, score, shuffle, solve, to_array, to_strings, verify
 
-__all__ = ["Summary", "count", "count_file", "generate", "shuffle", "solve", "solve_file", "verify"]
+__all__ = [
+    "Score",
+    "Summary",
+    "convert_file",
+    "count",
+    "count_file",
+    "generate",
+    "read",
+    "score",
+    "shuffle",
+    "solve",
+    "solve_file",
+    "to_array",
+    "to_strings",
+    "verify",
+]

@@ -4,11 +4,30 @@ import numpy as np
 from numpy.typing import NDArray
 from pandas import Series
 
-from ._files import Summary, count_file, solve_file
+from ._arguments import Blank, Errors
+from ._files import PathLike, Summary, convert_file, count_file, solve_file
+from ._grids import Score, score, to_array
 
-__all__ = ["Summary", "count", "count_file", "generate", "shuffle", "solve", "solve_file", "verify"]
+__all__ = [
+    "Score",
+    "Summary",
+    "convert_file",
+    "count",
+    "count_file",
+    "generate",
+    "read",
+    "score",
+    "shuffle",
+    "solve",
+    "solve_file",
+    "to_array",
+    "to_strings",
+    "verify",
+]
 
-_Strings = list[str] | tuple[str, ...]
+_Strings = list[str] | list[str | None] | tuple[str | None, ...]
+# Lists of cells, or of rows or grids of them.
+_Nested = list[int] | list[list[Any]]
 _Array = TypeVar("_Array", bound=NDArray[Any])
 _Level = Literal["easy", "minimal", "hard"]
 _Symmetry = Literal["none", "rotation", "mirror", "diagonal"]
@@ -19,11 +38,17 @@ def solve(
     *,
     unique: bool = False,
     return_status: Literal[False] = False,
+    errors: Errors = "raise",
     threads: int | None = None,
 ) -> str | None: ...
 @overload
 def solve(
-    puzzles: str, *, unique: bool = False, return_status: Literal[True], threads: int | None = None
+    puzzles: str,
+    *,
+    unique: bool = False,
+    return_status: Literal[True],
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> tuple[str | None, str]: ...
 @overload
 def solve(
@@ -31,6 +56,7 @@ def solve(
     *,
     unique: bool = False,
     return_status: Literal[False] = False,
+    errors: Errors = "raise",
     threads: int | None = None,
 ) -> list[str | None]: ...
 @overload
@@ -39,6 +65,7 @@ def solve(
     *,
     unique: bool = False,
     return_status: Literal[True],
+    errors: Errors = "raise",
     threads: int | None = None,
 ) -> tuple[list[str | None], list[str]]: ...
 @overload
@@ -47,6 +74,7 @@ def solve(
     *,
     unique: bool = False,
     return_status: Literal[False] = False,
+    errors: Errors = "raise",
     threads: int | None = None,
 ) -> Series[Any]: ...
 @overload
@@ -55,6 +83,7 @@ def solve(
     *,
     unique: bool = False,
     return_status: Literal[True],
+    errors: Errors = "raise",
     threads: int | None = None,
 ) -> tuple[Series[Any], Series[str]]: ...
 @overload
@@ -63,6 +92,7 @@ def solve(
     *,
     unique: bool = False,
     return_status: Literal[False] = False,
+    errors: Errors = "raise",
     threads: int | None = None,
 ) -> _Array: ...
 @overload
@@ -71,33 +101,102 @@ def solve(
     *,
     unique: bool = False,
     return_status: Literal[True],
+    errors: Errors = "raise",
     threads: int | None = None,
 ) -> tuple[_Array, NDArray[np.str_]]: ...
 @overload
-def count(puzzles: str, *, limit: int | None = 1_000_000, threads: int | None = None) -> int: ...
+def solve(
+    puzzles: _Nested,
+    *,
+    unique: bool = False,
+    return_status: bool = False,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Any: ...
 @overload
 def count(
-    puzzles: _Strings, *, limit: int | None = 1_000_000, threads: int | None = None
+    puzzles: _Nested,
+    *,
+    limit: int | None = 1_000_000,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Any: ...
+@overload
+def count(
+    puzzles: str,
+    *,
+    limit: int | None = 1_000_000,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> int: ...
+@overload
+def count(
+    puzzles: _Strings,
+    *,
+    limit: int | None = 1_000_000,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> list[int]: ...
 @overload
 def count(
-    puzzles: Series[Any], *, limit: int | None = 1_000_000, threads: int | None = None
+    puzzles: Series[Any],
+    *,
+    limit: int | None = 1_000_000,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> Series[int]: ...
 @overload
 def count(
-    puzzles: NDArray[Any], *, limit: int | None = 1_000_000, threads: int | None = None
+    puzzles: NDArray[Any],
+    *,
+    limit: int | None = 1_000_000,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> NDArray[np.int64]: ...
 @overload
-def verify(puzzles: str, answers: object, *, threads: int | None = None) -> bool: ...
-@overload
-def verify(puzzles: _Strings, answers: object, *, threads: int | None = None) -> list[bool]: ...
+def verify(
+    puzzles: _Nested,
+    answers: object,
+    *,
+    extract: bool = False,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> Any: ...
 @overload
 def verify(
-    puzzles: Series[Any], answers: object, *, threads: int | None = None
+    puzzles: str,
+    answers: object,
+    *,
+    extract: bool = False,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> bool: ...
+@overload
+def verify(
+    puzzles: _Strings,
+    answers: object,
+    *,
+    extract: bool = False,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> list[bool]: ...
+@overload
+def verify(
+    puzzles: Series[Any],
+    answers: object,
+    *,
+    extract: bool = False,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> Series[bool]: ...
 @overload
 def verify(
-    puzzles: NDArray[Any], answers: object, *, threads: int | None = None
+    puzzles: NDArray[Any],
+    answers: object,
+    *,
+    extract: bool = False,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> NDArray[np.bool_]: ...
 @overload
 def generate(
@@ -120,22 +219,44 @@ def generate(
     threads: int | None = None,
 ) -> NDArray[np.uint8]: ...
 @overload
-def shuffle(puzzles: str, *, seed: int | None = None, threads: int | None = None) -> str: ...
+def shuffle(
+    puzzles: str, *, seed: int | None = None, errors: Errors = "raise", threads: int | None = None
+) -> str: ...
 @overload
 def shuffle(
-    puzzles: str, *, seed: int | None = None, copies: int, threads: int | None = None
+    puzzles: str,
+    *,
+    seed: int | None = None,
+    copies: int,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> str | list[str]: ...
 @overload
 def shuffle(
-    puzzles: _Strings, *, seed: int | None = None, copies: int = 1, threads: int | None = None
+    puzzles: _Strings,
+    *,
+    seed: int | None = None,
+    copies: int = 1,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> list[str]: ...
 @overload
 def shuffle(
-    puzzles: Series[Any], *, seed: int | None = None, copies: int = 1, threads: int | None = None
+    puzzles: Series[Any],
+    *,
+    seed: int | None = None,
+    copies: int = 1,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> Series[str]: ...
 @overload
 def shuffle(
-    puzzles: _Array, *, seed: int | None = None, copies: int = 1, threads: int | None = None
+    puzzles: _Array,
+    *,
+    seed: int | None = None,
+    copies: int = 1,
+    errors: Errors = "raise",
+    threads: int | None = None,
 ) -> _Array: ...
 @overload
 def shuffle(
@@ -144,5 +265,34 @@ def shuffle(
     *,
     seed: int | None = None,
     copies: int = 1,
+    errors: Errors = "raise",
     threads: int | None = None,
 ) -> tuple[Any, Any]: ...
+@overload
+def shuffle(
+    puzzles: _Nested,
+    *,
+    seed: int | None = None,
+    copies: int = 1,
+    errors: Errors = "raise",
+    threads: int | None = None,
+) -> NDArray[np.int64]: ...
+def to_strings(grids: object, *, blank: Blank = ".", errors: Errors = "raise") -> Any: ...
+@overload
+def read(
+    path: PathLike,
+    *,
+    as_array: Literal[True] = True,
+    column: str | int | None = None,
+    member: str | None = None,
+    errors: Errors = "raise",
+) -> NDArray[np.uint8]: ...
+@overload
+def read(
+    path: PathLike,
+    *,
+    as_array: Literal[False],
+    column: str | int | None = None,
+    member: str | None = None,
+    errors: Errors = "raise",
+) -> list[str | None]: ...

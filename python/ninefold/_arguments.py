@@ -1,7 +1,11 @@
-"""Checks of the numbers that several functions take."""
+"""Checks of the arguments that several functions take."""
 
 import operator
 import secrets
+from typing import Literal
+
+Errors = Literal["raise", "status"]
+Blank = Literal[".", "0"]
 
 _LARGEST = 2**64 - 1
 
@@ -25,3 +29,23 @@ def count_limit(limit: int | None) -> int:
 def seed_or_new(seed: int | None) -> int:
     """A new seed comes from the system, since a forked process shares any generator of ours."""
     return secrets.randbits(64) if seed is None else at_least(0, "seed", seed)
+
+
+def one_of(name: str, value: str, *choices: str) -> str:
+    if value not in choices:
+        raise ValueError(f"{name} is {' or '.join(map(repr, choices))}, not {value!r}")
+    return value
+
+
+def raises(errors: str) -> bool:
+    return one_of("errors", errors, "raise", "status") == "raise"
+
+
+def blank_byte(blank: str) -> int:
+    return ord(one_of("blank", blank, ".", "0"))
+
+
+def column_name(column: str | int | None) -> str | None:
+    if isinstance(column, int):
+        at_least(1, "column", column)
+    return None if column is None else str(column)

@@ -1,4 +1,4 @@
-"""Turns what users hold into rows of 81 digits, and results back into the same kind of thing."""
+"""Tells what kind of thing users hold their grids in, and gives results back in the same kind."""
 
 import sys
 import warnings
@@ -9,121 +9,158 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._values import Parsed, Rows, from_items, from_numbers, grid_shape, is_one_grid
 
-Rows = NDArray[np.uint8]
+_POLARS = (
+    "ninefold gives a list for a polars Series, and a list does not compare row by row; "
+    'import ninefold.polars, and use pl.col("puzzle").ninefold.solve() or its kin'
+)
 
 
 @dataclass(frozen=True)
-class Strings:
-    """One string, or a sequence, array or pandas column of them."""
+class Items:
+    """One grid value, or a sequence, array or pandas column of them. Grids come back as strings."""
 
-    rows: Rows
-    texts: list[Any]
+    parsed: Parsed
+    items: list[Any]
     original: Any
+    is_single: bool
 
     def values(self, values: NDArray[Any]) -> Any:
-        return self._in_kind(values.tolist(), values.dtype if values.dtype.kind != "U" else object)
+        return self.in_kind(values.tolist(), values.dtype if values.dtype.kind != "U" else object)
 
     def solutions(self, rows: Rows) -> Any:
-        return self._in_kind(_native.to_strings(rows, None), object)
+        return self.in_kind(_native.to_strings(rows, np.ascontiguousarray(rows[:, 0])), object)
 
     def copies(self, rows: Rows, copies: int) -> Any:
-        blanks = "".join(
-            (text.strip().lstrip("123456789") or ".")[0] * copies for text in self.texts
-        )
-        return self._in_kind(_native.to_strings(rows, blanks.encode()), object, copies)
+        blanks = np.frombuffer("".join(map(_blank_of, self.items)).encode(), np.uint8)
+        blanks = np.repeat(np.where(self.parsed.is_bad, 0, blanks), copies)
+        return self.in_kind(_native.to_strings(rows, blanks), object, copies)
 
-    def _in_kind(self, items: list[Any], dtype: Any, copies: int = 1) -> Any:
-        if isinstance(self.original, str) and copies == 1:
-            return items[0]
-        if _is_series(self.original):
+    def in_kind(self, items: list[Any], dtype: Any, copies: int = 1) -> Any:
+        if self.is_single:
+            return items[0] if copies == 1 else items
+        if _is_series(self.original, "pandas"):
             index = self.original.index.repeat(copies)
             return sys.modules["pandas"].Series(items, index=index, dtype=dtype)
         return np.array(items, dtype=dtype) if isinstance(self.original, np.ndarray) else items
 
 
-@dataclass(frozen=True)
-class Integers:
-    """An array of grids, or a single grid of shape (81,) or (9, 9)."""
+def _blank_of(item: Any) -> str:
+    blank = item.strip().lstrip("123456789")[:1] if isinstance(item, str) else ""
+    return blank if blank and blank in "0_*xX" else "."
 
-    rows: Rows
-    original: NDArray[Any]
+
+@dataclass(frozen=True)
+class Numbers:
+    """An array of grids, or a single grid of shape (81,) or (9, 9). Grids come back as an array."""
+
+    parsed: Parsed
+    shape: tuple[int, ...]
     grid_shape: tuple[int, ...]
+    dtype: Any
+
+    @property
+    def is_single(self) -> bool:
+        return self.shape == self.grid_shape
 
     def values(self, values: NDArray[Any]) -> Any:
-        return values[0].item() if self.original.shape == self.grid_shape else values
+        return values[0].item() if self.is_single else values
 
     def solutions(self, rows: Rows) -> Any:
         return self.copies(rows, 1)
 
     def copies(self, rows: Rows, copies: int) -> Any:
-        shape = self.original.shape if copies == 1 else (len(rows), *self.grid_shape)
-        return rows.reshape(shape).astype(self.original.dtype, copy=False)
+        shape = self.shape if copies == 1 else (len(rows), *self.grid_shape)
+        return rows.reshape(shape).astype(self.dtype, copy=False)
 
 
-def read(grids: Any, noun: str) -> Strings | Integers:
-    """A malformed grid raises an error that calls it `noun`."""
-    if isinstance(grids, str):
-        texts = [grids]
-    elif hasattr(grids, "__array__"):
-        array = np.asarray(grids)
-        if array.ndim != 1 or array.dtype.kind not in "OUT" and not _is_series(grids):
-            return _integers(array, noun)
-        texts = array.tolist()
-    else:
-        texts = list(grids)
-        if texts and isinstance(texts[0], list | tuple | np.ndarray | int):
-            return _integers(np.asarray(texts), noun)
-    return Strings(_native.from_strings(texts, noun), texts, grids)
+Batch = Items | Numbers
 
 
-def read_answers(answers: Any, count: int) -> Rows:
-    """An answer that is missing or garbled becomes all blanks. There should be `count` of them."""
-    if answers is None or isinstance(answers, str | bytes | int | float):
-        answers = [answers]
-    elif hasattr(answers, "__array__"):
-        answers = np.asarray(answers)
-        if answers.dtype.kind in "iu" and (answers.ndim > 1 or answers.size == 81 != count):
-            return _integers(answers, None).rows
-    items = answers.tolist() if isinstance(answers, np.ndarray) else list(answers)
-    if count == 1 and len(items) in (9, 81):
-        items = [items]
-    texts = [item if isinstance(item, str) else _as_text(item) for item in items]
-    rows = _native.from_strings(texts, None)
-    if texts and not rows.any():
-        try:
-            _native.from_strings([next(filter(None, texts), "")], "the first")
-        except ValueError as cause:
-            warnings.warn(f"no answer could be read; {cause}", stacklevel=3)
-    return rows
+def read(grids: Any, noun: str, raises: bool) -> Batch:
+    """If it `raises`, a bad grid is an error that calls it `noun`."""
+    batch = read_any(grids, is_strict=True)
+    if isinstance(batch, Items) and _is_series(grids, "polars"):
+        warnings.warn(_POLARS, stacklevel=3)
+    if raises:
+        batch.parsed.check(noun)
+    return batch
 
 
-def _as_text(item: Any) -> str:
-    if isinstance(item, bytes):
-        return item.decode(errors="replace")
-    if isinstance(item, list | tuple | np.ndarray):
-        return "".join(map(_as_text, item))
-    return "" if item is None else str(item)
+def read_any(grids: Any, is_strict: bool = False, extract: bool = False) -> Batch:
+    """If it `is_strict`, an array must hold integers from 0 to 9, since it is answered in its type."""
+    if grids is None or isinstance(grids, str | bytes | int | float):
+        return Items(from_items([grids], extract), [grids], grids, is_single=True)
+    if not hasattr(grids, "__array__"):
+        return _read_items(list(grids), grids, extract)
+    array = np.asarray(grids)
+    if array.dtype.kind in "OUST" or array.ndim == 1 and _is_series(grids, "pandas"):
+        return _read_items(array.tolist(), grids, extract)
+    if array.dtype.kind not in ("iu" if is_strict else "iuf"):
+        raise TypeError(
+            f"an array of grids must hold integers, not {array.dtype}; to_array converts floats"
+        )
+    if shape := grid_shape(array):
+        return Numbers(
+            from_numbers(array, any_blank=not is_strict), array.shape, shape, array.dtype
+        )
+    raise ValueError(f"an array of grids has shape (N, 81) or (N, 9, 9), not {array.shape}")
 
 
-def _integers(array: NDArray[Any], noun: str | None) -> Integers:
-    if array.dtype.kind not in "iu":
-        raise TypeError(f"an array of grids must hold integers, not {array.dtype}")
-    grid_shape = array.shape[-2:] if array.shape[-2:] == (9, 9) else (81,)
-    if grid_shape not in (array.shape, array.shape[1:]):
-        raise ValueError(f"an array of grids has shape (N, 81) or (N, 9, 9), not {array.shape}")
-    rows = array.reshape(-1, 81)
-    # Checked before the cast, which would wrap 256 into a blank.
-    if rows.size and (rows.max() > 9 or rows.dtype.kind == "i" and rows.min() < 0):
-        is_bad = (rows < 0) | (rows > 9)
-        if noun is not None:
-            index, cell = divmod(int(is_bad.argmax()), 81)
-            place, value = f"r{cell // 9 + 1}c{cell % 9 + 1}", rows[index, cell]
-            raise ValueError(f"{noun} at index {index}: {place} is {value}, not from 0 to 9")
-        rows = np.where(is_bad, 0, rows)
-    return Integers(np.ascontiguousarray(rows, dtype=np.uint8), array, grid_shape)
+def _read_items(items: list[Any], original: Any, extract: bool) -> Batch:
+    is_column = _is_series(original, "pandas") or _is_series(original, "polars")
+    is_single = not is_column and is_one_grid(items)
+    grids = [items] if is_single else items
+    first = next((item for item in items if item is not None), "")
+    if is_column or isinstance(first, str | bytes) or not is_single and np.isscalar(first):
+        return Items(from_items(grids, extract), grids, original, is_single)
+    try:
+        array = np.asarray(items)
+    except ValueError:
+        array = np.asarray(None)
+    if array.dtype.kind in "iu" and (shape := grid_shape(array)):
+        return Numbers(from_numbers(array, any_blank=True), array.shape, shape, array.dtype)
+    shape = (9, 9) if hasattr(first, "__len__") and len(first) == 9 else (81,)
+    return Numbers(
+        from_items(grids, extract), shape if is_single else (len(grids), *shape), shape, np.int64
+    )
 
 
-def _is_series(grids: object) -> bool:
-    # pandas is no dependency: whoever has a Series has imported it.
-    return "pandas" in sys.modules and isinstance(grids, sys.modules["pandas"].Series)
+def read_answers(answers: Any, count: int, extract: bool) -> Rows:
+    """An answer that is missing or garbled becomes all blanks. There must be `count` of them."""
+    is_flat = isinstance(answers, np.ndarray) and answers.shape == (count,)
+    batch = read_any(answers.tolist() if is_flat else answers, extract=extract)
+    # Nine garbled answers, or 81, can look like the parts of one.
+    parsed = (
+        from_items(list(answers), extract)
+        if batch.is_single and count > 1 and _has(answers, count)
+        else batch.parsed
+    )
+    if len(parsed.rows) != count:
+        raise ValueError(f"{count} puzzles, but {len(parsed.rows)} answers")
+    warn_if_unread(parsed)
+    return parsed.rows
+
+
+def _has(answers: Any, count: int) -> bool:
+    return (
+        not isinstance(answers, str | bytes)
+        and hasattr(answers, "__len__")
+        and len(answers) == count
+    )
+
+
+def warn_if_unread(answers: Parsed) -> None:
+    if answers.is_bad.size and answers.is_bad.all():
+        cause = (
+            f"at index {answers.fault[0]}: {answers.fault[1]}"
+            if answers.fault
+            else "all are missing"
+        )
+        warnings.warn(f"no answer could be read; {cause}", stacklevel=4)
+
+
+def _is_series(grids: object, library: str) -> bool:
+    # Neither is a dependency: whoever has a Series has imported its library.
+    return library in sys.modules and isinstance(grids, sys.modules[library].Series)

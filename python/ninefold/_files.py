@@ -1,9 +1,9 @@
-"""The full pipeline, from a file to a file."""
+"""Files: read into memory, or run through the full pipeline to another file."""
 
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,10 +11,11 @@ from typing import Any, Literal
 from tqdm.auto import tqdm
 
 from . import _native
-from ._arguments import at_least, count_limit, thread_count
+from ._arguments import Blank, Errors, blank_byte, column_name, count_limit, raises, thread_count
+from ._values import Parsed
 
 PathLike = str | os.PathLike[str]
-Format = Literal["line", "grid", "pretty", "append", "jsonl"]
+Format = Literal["line", "grid", "pretty", "append", "jsonl", "csv", "tsv", "parquet", "npy"]
 OnProgress = Callable[[int, float | None], object]
 
 log = logging.getLogger("ninefold")
@@ -37,16 +38,45 @@ class Options:
     # None to solve.
     limit: int | None
     unique: bool
-    format: str
+    # None leaves it to the output's name.
+    format: str | None
     column: str | None
 
-    @classmethod
-    def of(
-        cls, limit: int | None, unique: bool, format: str, column: str | int | None
-    ) -> "Options":
-        if isinstance(column, int):
-            at_least(1, "column", column)
-        return cls(limit, bool(unique), format, None if column is None else str(column))
+
+@dataclass(frozen=True)
+class Run:
+    """What one run reads and writes, and how."""
+
+    inputs: list[str]
+    output: str
+    member: str | None = None
+    shard: tuple[int, int] | None = None
+    resume: bool = False
+    threads: int = 0
+    # To convert: the fields, and whether a blank is 0.
+    table: tuple[str, bool] | None = None
+
+
+def read(
+    path: PathLike,
+    *,
+    as_array: bool = True,
+    column: str | int | None = None,
+    member: str | None = None,
+    errors: Errors = "raise",
+) -> Any:
+    """Returns the puzzles of any file that the command reads: a uint8 array (N, 81), or strings.
+
+    `column` is a header or a place from 1, and `member` a file in an archive. An invalid record
+    raises ValueError. With `errors="status"` it gets a row of zeros or None, and a warning is
+    logged.
+    """
+    parsed = Parsed(
+        *_native.read_file(os.fspath(path), column_name(column), member, not raises(errors))
+    )
+    if parsed.fault:
+        log.warning("%s; invalid records: %d", parsed.fault[1], parsed.is_bad.sum())
+    return parsed.rows if as_array else _native.to_strings(parsed.rows, parsed.blanks(ord(".")))
 
 
 def solve_file(
@@ -54,8 +84,9 @@ def solve_file(
     output: PathLike,
     *,
     unique: bool = False,
-    format: Format = "line",
+    format: Format | None = None,
     column: str | int | None = None,
+    member: str | None = None,
     shard: tuple[int, int] | None = None,
     resume: bool = False,
     threads: int | None = None,
@@ -67,9 +98,8 @@ def solve_file(
     a function of the puzzles done and the share done, which is None for an archive. Invalid records
     are answered `invalid`, and the first ten are logged as warnings to the logger "ninefold".
     """
-    return _run(
-        input, output, Options.of(None, unique, format, column), shard, resume, threads, progress
-    )
+    run = Run([os.fspath(input)], os.fspath(output), member, shard, resume, thread_count(threads))
+    return _run(Options(None, bool(unique), format, column_name(column)), run, progress)
 
 
 def count_file(
@@ -77,39 +107,49 @@ def count_file(
     output: PathLike,
     *,
     limit: int | None = 1_000_000,
-    format: Format = "line",
+    format: Format | None = None,
     column: str | int | None = None,
+    member: str | None = None,
     shard: tuple[int, int] | None = None,
     resume: bool = False,
     threads: int | None = None,
     progress: bool | OnProgress = False,
 ) -> Summary:
     """Does what `ninefold count INPUT -o OUTPUT` does. The options are as for `solve_file`."""
-    return _run(
-        input,
-        output,
-        Options.of(count_limit(limit), False, format, column),
-        shard,
-        resume,
-        threads,
-        progress,
-    )
+    run = Run([os.fspath(input)], os.fspath(output), member, shard, resume, thread_count(threads))
+    return _run(Options(count_limit(limit), False, format, column_name(column)), run, progress)
 
 
-def _run(
-    input: PathLike,
+def convert_file(
+    input: PathLike | Iterable[PathLike],
     output: PathLike,
-    options: Options,
-    shard: tuple[int, int] | None,
-    resume: bool,
-    threads: int | None,
-    progress: bool | OnProgress,
+    *,
+    fields: str | Iterable[str] = "puzzle",
+    blank: Blank = ".",
+    limit: int | None = 1_000_000,
+    format: Format | None = None,
+    column: str | int | None = None,
+    member: str | None = None,
+    shard: tuple[int, int] | None = None,
+    resume: bool = False,
+    threads: int | None = None,
+    progress: bool | OnProgress = False,
 ) -> Summary:
-    paths, cores = (os.fspath(input), os.fspath(output)), thread_count(threads)
+    """Does what `ninefold convert INPUT… -o OUTPUT` does. The other options are as for `solve_file`.
+
+    `input` is one path or several, and `fields` a list of names, or one string with commas.
+    """
+    paths = [os.fspath(it) for it in ([input] if isinstance(input, str | os.PathLike) else input)]
+    if not paths:
+        raise ValueError("there is no input to convert")
+    table = fields if isinstance(fields, str) else ",".join(fields), blank_byte(blank) == ord("0")
+    run = Run(paths, os.fspath(output), member, shard, resume, thread_count(threads), table)
+    return _run(Options(count_limit(limit), False, format, column_name(column)), run, progress)
+
+
+def _run(options: Options, run: Run, progress: bool | OnProgress) -> Summary:
     with reporting(progress) as report:
-        summary = Summary(
-            *_native.run_file(paths, options, shard, resume, cores, (report, log.warning))
-        )
+        summary = Summary(*_native.run_file(options, run, report, log.warning))
         report(summary.puzzles, 1.0)
     return summary
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from . import _native
-from ._files import Options, Summary
+from ._files import Options, Run, Summary
 from ._publishing import make_folder, publish, temporary, write_json
 
 VERSION = 2
@@ -73,7 +73,8 @@ class Shards:
         }
         theirs = _manifest(ours, path, parts is not None) if any(folder.glob("*.txt")) else ours
         shards = cls(input, stamp, folder, options, theirs["parts"], theirs.get("job", ours["job"]))
-        if theirs["ninefold_shards"] == 1:
+        # Format 1's parts were plain text under any name, and must then be made again.
+        if theirs["ninefold_shards"] == 1 and not shards._compression():
             shards._adopt_format_1()
         write_json(path, {**ours, "parts": shards.parts, "job": shards.job})
         return shards
@@ -93,6 +94,11 @@ class Shards:
                 draft.write_bytes(answers)
                 self._finish(part, draft, Report(summary, notices, 0))
 
+    def _compression(self) -> str:
+        """The ending of the output's name, if that compresses it. Archives join as text does."""
+        suffix = Path(self.folder.stem).suffix.lower()
+        return suffix if suffix in (".gz", ".zst", ".xz") else ""
+
     def _path(self, part: int) -> Path:
         return self.folder / f"{part}-{self.job}.txt"
 
@@ -100,7 +106,9 @@ class Shards:
         """None unless the part is finished and sound."""
         try:
             stored = json.loads(self._path(part).with_suffix(".json").read_text())
-            report = Report(Summary(**stored["summary"]), stored["notices"], _crc32(self._path(part)))
+            report = Report(
+                Summary(**stored["summary"]), stored["notices"], _crc32(self._path(part))
+            )
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
         return report if report.stored() == stored else None
@@ -109,10 +117,10 @@ class Shards:
         """Runs on a worker. A part may be run twice, even at once, so each run has its own file."""
         if self.input.stat().st_size != self.stamp[0]:
             raise ValueError(f"{self.input} is not the same file on this worker")
-        draft, notices = temporary(self.folder), list[str]()
+        draft, notices = temporary(self.folder).with_suffix(self._compression()), list[str]()
         # Dask runs a task on each of a worker's cores, so one thread is right.
-        paths, callbacks = (str(self.input), str(draft)), (lambda *_: None, notices.append)
-        totals = _native.run_file(paths, self.options, (part, self.parts), False, 1, callbacks)
+        run = Run([str(self.input)], str(draft), shard=(part, self.parts), threads=1)
+        totals = _native.run_file(self.options, run, lambda *_: None, notices.append)
         return self._finish(part, draft, Report(Summary(*totals), notices, 0))
 
     def _finish(self, part: int, draft: Path, report: Report) -> Report:

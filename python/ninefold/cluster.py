@@ -13,7 +13,7 @@ try:
 except ImportError as error:
     raise ImportError('ninefold.cluster needs Dask: pip install "ninefold[cluster]"') from error
 
-from ._arguments import at_least, count_limit
+from ._arguments import at_least, column_name, count_limit
 from ._files import Format, OnProgress, Options, PathLike, Summary, log, reporting
 from ._shards import Report, Shards
 
@@ -43,7 +43,14 @@ def solve_file(
     The input is a plain file with one puzzle a line. It is cut into `shards` parts: by default
     enough for the cluster and the file, or as many as an unfinished run had.
     """
-    return _run(client, input, output, Options.of(None, unique, format, column), shards, progress)
+    return _run(
+        client,
+        input,
+        output,
+        Options(None, bool(unique), format, column_name(column)),
+        shards,
+        progress,
+    )
 
 
 def count_file(
@@ -62,7 +69,7 @@ def count_file(
         client,
         input,
         output,
-        Options.of(count_limit(limit), False, format, column),
+        Options(count_limit(limit), False, format, column_name(column)),
         shards,
         progress,
     )
@@ -78,6 +85,8 @@ def _run(
 ) -> Summary:
     # Workers have working directories of their own.
     source, target = Path(input).absolute(), Path(output).resolve()
+    if {options.format, target.suffix[1:].lower()} & {"parquet", "npy"}:
+        raise ValueError("shards join only as text: write CSV, and then use ninefold.convert_file")
     size = source.stat().st_size
     if not source.is_file():
         raise ValueError(f"{source}: a shard needs a plain file")

@@ -77,6 +77,21 @@ pub fn verify<'py>(
     Ok(PyArray1::from_vec(py, verdicts))
 }
 
+/// The answers and the blank cells, each with how many are right.
+#[pyfunction]
+pub fn score(
+    py: Python<'_>,
+    puzzles: Given<'_>,
+    answers: Given<'_>,
+    threads: usize,
+) -> PyResult<[u64; 4]> {
+    let (puzzles, answers) = (rows(&puzzles)?, rows(&answers)?);
+    let score = with_solver(py, threads, puzzles.len() <= FEW, |solver| {
+        solver.score(grids(puzzles).zip(grids(answers)))
+    })?;
+    Ok([score.answers, score.right, score.blanks, score.right_blanks])
+}
+
 #[pyfunction]
 pub fn generate<'py>(
     py: Python<'py>,

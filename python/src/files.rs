@@ -1,14 +1,15 @@
-//! The pipeline, from a file to a file.
+//! Files: read into an array, or run through the pipeline to another file.
 
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use ninefold::{Cancel, Input, Job, Shard};
+use ninefold::{Cancel, Error, Fields, Input, Job, Puzzles, Shard};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::workers::raise;
+use crate::rows::{Gathered, Parsed};
+use crate::workers::{interruptibly, raise};
 
 /// Taking the GIL back may mean waiting for another thread, so it is not done for every chunk.
 const CALL_EVERY: Duration = Duration::from_millis(50);
@@ -18,37 +19,75 @@ const CALL_EVERY: Duration = Duration::from_millis(50);
 pub struct Options {
     limit: Option<u64>,
     unique: bool,
-    format: String,
+    format: Option<String>,
     column: Option<String>,
 }
 
+/// The fields of `ninefold._files.Run`.
+#[derive(FromPyObject)]
+pub struct Run {
+    inputs: Vec<PathBuf>,
+    output: PathBuf,
+    member: Option<String>,
+    shard: Option<(u64, u64)>,
+    resume: bool,
+    threads: usize,
+    table: Option<(String, bool)>,
+}
+
+fn input(path: PathBuf, member: Option<&str>) -> Input {
+    member.into_iter().fold(Input::file(path), Input::member)
+}
+
 impl Options {
-    fn job(&self) -> PyResult<Job<'static>> {
-        let job = match (self.limit, self.unique) {
-            (Some(limit), _) => Job::count(limit),
-            (None, true) => Job::solve_unique(),
-            (None, false) => Job::solve(),
+    fn job(&self, run: &Run) -> Result<Job<'static>, Error> {
+        let job = match (&run.table, self.limit, self.unique) {
+            (Some((fields, zero_blanks)), limit, _) => {
+                Job::convert(limit.into_iter().fold(fields.parse()?, Fields::limit))
+                    .zero_blanks(*zero_blanks)
+            }
+            (None, Some(limit), _) => Job::count(limit),
+            (None, None, true) => Job::solve_unique(),
+            (None, None, false) => Job::solve(),
         };
-        let job = job.format(self.format.parse().map_err(raise)?);
-        Ok(match self.column.as_deref().map(str::parse) {
-            Some(Ok(column)) => job.column(column),
-            None => job,
-        })
+        let job =
+            self.format.as_deref().map(str::parse).transpose()?.into_iter().fold(job, Job::format);
+        Ok(self.column.iter().flat_map(|column| column.parse()).fold(job, Job::column))
     }
+}
+
+/// It stops at the first invalid record, unless it is to `read_on`.
+#[pyfunction]
+pub fn read_file<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    column: Option<&str>,
+    member: Option<&str>,
+    read_on: bool,
+) -> PyResult<Parsed<'py>> {
+    let gathered = interruptibly(py, |cancel| {
+        let (puzzles, mut gathered) =
+            (Puzzles::new(input(path, member)).cancel_on(cancel), Gathered::default());
+        for puzzle in column.into_iter().flat_map(str::parse).fold(puzzles, Puzzles::column) {
+            gathered.push(match puzzle {
+                Err(Error::Invalid(fault)) if read_on => Err(Some(fault)),
+                other => Ok(other?),
+            });
+        }
+        Ok(gathered)
+    });
+    gathered?.finish(py)
 }
 
 /// Returns the numbers of puzzles and of those unsolvable, multiple and invalid.
 #[pyfunction]
 pub fn run_file(
     py: Python<'_>,
-    paths: (PathBuf, PathBuf),
     options: Options,
-    shard: Option<(u64, u64)>,
-    resume: bool,
-    threads: usize,
-    callbacks: (Py<PyAny>, Py<PyAny>),
+    run: Run,
+    on_progress: Py<PyAny>,
+    on_notice: Py<PyAny>,
 ) -> PyResult<[u64; 4]> {
-    let ((input, output), (on_progress, on_notice)) = (paths, callbacks);
     py.detach(|| {
         let (cancel, exception) = (Cancel::new(), RefCell::new(None));
         let call = |callback: &dyn Fn(Python<'_>) -> PyResult<Py<PyAny>>| {
@@ -61,8 +100,9 @@ pub fn run_file(
             }
         };
         // A mapped file that shrinks would take the interpreter with it.
-        let mut job = options.job()?.mmap(false).threads(threads).resume(resume).cancel_on(&cancel);
-        if let Some((part, parts)) = shard {
+        let job = options.job(&run).map_err(raise)?.mmap(false);
+        let mut job = job.threads(run.threads).resume(run.resume).cancel_on(&cancel);
+        if let Some((part, parts)) = run.shard {
             job = job.shard(
                 Shard::new(part, parts)
                     .ok_or_else(|| PyValueError::new_err("shard is (i, n), with i from 1 to n"))?,
@@ -77,7 +117,10 @@ pub fn run_file(
                     called = Instant::now();
                 }
             })
-            .run_to_file([Input::file(input)], output);
+            .run_to_file(
+                run.inputs.into_iter().map(|path| input(path, run.member.as_deref())),
+                run.output,
+            );
         let summary = exception.take().map_or_else(|| summary.map_err(raise), Err)?;
         Ok([summary.puzzles(), summary.unsolvable(), summary.multiple(), summary.invalid()])
     })

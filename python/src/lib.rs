@@ -1,6 +1,7 @@
 //! The native half of the Python package. It takes arrays of shape (N, 81); the rest is in Python.
 
 mod arrays;
+mod arrow;
 mod files;
 mod lock;
 mod rows;
@@ -12,9 +13,11 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::arrays::{count, generate, shuffle, solve, verify};
+    use super::arrays::{count, generate, score, shuffle, solve, verify};
     #[pymodule_export]
-    use super::files::run_file;
+    use super::arrow::{from_arrow, to_arrow};
+    #[pymodule_export]
+    use super::files::{read_file, run_file};
     #[pymodule_export]
     use super::lock::Lock;
     #[pymodule_export]

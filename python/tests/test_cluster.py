@@ -1,3 +1,4 @@
+import gzip
 import os
 import shutil
 import signal
@@ -141,7 +142,19 @@ def test_a_cluster_with_no_workers_yet_gets_many_shards(table, tmp_path):
     def crash(*_):
         raise Crash
 
-    with local_cluster(0) as local, Client(local, set_as_default=False) as client:
-        with pytest.raises(Crash):
-            cluster.solve_file(client, table, tmp_path / "out", progress=crash)
+    with (
+        local_cluster(0) as local,
+        Client(local, set_as_default=False) as client,
+        pytest.raises(Crash),
+    ):
+        cluster.solve_file(client, table, tmp_path / "out", progress=crash)
     assert '"parts": 128' in (tmp_path / "out.shards/manifest.json").read_text()
+
+
+def test_a_compressed_output_joins_and_a_binary_one_is_refused(client, table, tmp_path):
+    cluster.solve_file(client, table, tmp_path / "joined.csv.gz", format="csv")
+    ninefold.solve_file(table, tmp_path / "whole", format="csv")
+    joined = gzip.decompress((tmp_path / "joined.csv.gz").read_bytes())
+    assert joined == (tmp_path / "whole").read_bytes()
+    with pytest.raises(ValueError, match="only as text"):
+        cluster.solve_file(client, table, tmp_path / "joined.parquet")

@@ -75,7 +75,7 @@ def test_a_value_out_of_range_is_never_wrapped(value):
 
 
 @pytest.mark.parametrize(
-    ("bad", "cause"), [(PUZZLE[1:], "80 cells"), ("é" + PUZZLE[1:], "'é'"), (None, "not a string")]
+    ("bad", "cause"), [(PUZZLE[1:], "80 cells"), ("é" + PUZZLE[1:], "'é'"), (None, "missing")]
 )
 def test_a_malformed_string_is_named(bad, cause):
     with pytest.raises(ValueError, match=f"puzzle at index 1: .*{cause}"):
@@ -166,3 +166,78 @@ print(ninefold.count([{PUZZLE!r}] * 100)[-1], flush=True)
 os._exit(0)
 """
     assert subprocess.check_output([sys.executable, "-c", script], timeout=60).strip() == b"1"
+
+
+ROWS = [PUZZLE[start : start + 9] for start in range(0, 81, 9)]
+CELLS = digits([PUZZLE], int)[0]
+FORMS = [
+    "\n".join(" ".join(row) for row in ROWS),
+    str(CELLS.reshape(9, 9)),
+    PUZZLE.replace(".", "-").encode(),
+    ROWS,
+    list(PUZZLE),
+    [list(row) for row in ROWS],
+    CELLS.reshape(9, 9).tolist(),
+    [cell or -1 for cell in CELLS.tolist()],
+    [float(cell) or None for cell in CELLS],
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_function_takes_any_grid_value(form):
+    assert ninefold.to_strings(form) == PUZZLE
+    assert ninefold.to_strings(ninefold.solve(form)) == SOLUTION
+    assert ninefold.count(form) == 1 and ninefold.verify(form, SOLUTION) is True
+    for count in (1, 9, 81):
+        for batch in ([form] * count, pd.Series([form] * count)):
+            assert ninefold.to_array(batch).tolist() == [CELLS.tolist()] * count
+            assert list(ninefold.to_strings(ninefold.solve(batch))) == [SOLUTION] * count
+            assert list(ninefold.count(ninefold.shuffle(batch))) == [1] * count
+
+
+def test_to_array_takes_floats_and_other_blanks():
+    for blank in (-1, np.nan):
+        assert ninefold.to_array(np.where(CELLS, CELLS, blank)).tolist() == [CELLS.tolist()]
+    with pytest.raises(ValueError, match="r1c1 is 8.5"):
+        ninefold.to_array(CELLS + 0.5)
+    assert ninefold.to_strings(CELLS[None], blank="0") == [PUZZLE.replace(".", "0")]
+
+
+@pytest.mark.parametrize("bad", [None, float("nan"), pd.NA, "", "short", [1, 2]])
+def test_a_batch_can_go_on_past_a_bad_row(bad):
+    batch, go_on = [PUZZLE, bad], {"errors": "status"}
+    with pytest.raises(ValueError, match="index 1"):
+        ninefold.count(batch)
+    assert ninefold.solve(batch, return_status=True, **go_on) == (
+        [SOLUTION, None],
+        ["solved", "invalid"],
+    )
+    assert ninefold.count(batch, **go_on) == [1, -1]
+    assert ninefold.verify(batch, [SOLUTION] * 2, **go_on) == [True, False]
+    assert ninefold.score(batch, [SOLUTION] * 2, **go_on).answers == 1
+    assert ninefold.shuffle(batch, copies=2, **go_on)[2:] == [None, None]
+    assert ninefold.to_strings(batch, **go_on) == [PUZZLE, None]
+
+
+def test_an_array_can_go_on_past_a_bad_row():
+    solutions, status = ninefold.solve(
+        np.array([CELLS + 256, CELLS]), return_status=True, errors="status"
+    )
+    assert status.tolist() == ["invalid", "solved"] and not solutions[0].any()
+
+
+def test_score_gives_both_accuracies():
+    replies = [f"<answer>{SOLUTION}</answer>", SOLUTION[:-1] + "1", "I give up", None]
+    assert ninefold.verify([PUZZLE] * 4, replies, extract=True) == [True, False, False, False]
+    score = ninefold.score([PUZZLE] * 4, replies, extract=True)
+    assert (score.accuracy, score.cell_accuracy) == (1 / 4, 119 / 240)
+    assert ninefold.score([PUZZLE] * 4, replies).right == 0
+
+
+@pytest.mark.parametrize("count", [9, 81])
+def test_garbled_answers_are_not_taken_for_the_parts_of_one(count):
+    with pytest.warns(UserWarning, match="no answer could be read"):
+        assert (
+            ninefold.verify([PUZZLE] * count, ["123456789"[: 81 // count]] * count)
+            == [False] * count
+        )

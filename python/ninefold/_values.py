@@ -1,0 +1,101 @@
+"""Reads grid values as rows of 81 digits. All but plain integers go as text to the one reader."""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+
+Rows = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Parsed:
+    # Zeros where `is_bad`.
+    rows: Rows
+    is_bad: Mask
+    # The index and the cause of the first that is garbled, and not just missing.
+    fault: tuple[int, str] | None
+
+    def check(self, noun: str) -> None:
+        if self.is_bad.any():
+            index = int(self.is_bad.argmax())
+            cause = (
+                self.fault[1] if self.fault and self.fault[0] == index else "the value is missing"
+            )
+            raise ValueError(f'{noun} at index {index}: {cause}; errors="status" goes on past it')
+
+    def puzzles(self) -> Rows:
+        """With a clashing grid for each bad one, since an empty one would be solved."""
+        return np.where(self.is_bad[:, None], 1, self.rows) if self.is_bad.any() else self.rows
+
+    def blanks(self, blank: int) -> Rows:
+        """As the native writers of strings take them."""
+        return np.where(self.is_bad, 0, blank).astype(np.uint8)
+
+
+def from_items(items: list[Any], extract: bool = False) -> Parsed:
+    return Parsed(*_native.from_strings(items, _as_text, extract))
+
+
+def _as_text(item: Any) -> str | None:
+    if isinstance(item, bytes):
+        return item.decode(errors="replace")
+    if hasattr(item, "__array__"):
+        item = np.asarray(item).tolist()
+    if isinstance(item, list | tuple):
+        return f"[{','.join(map(_as_member, item))}]"
+    is_missing = item is None or isinstance(item, float) and math.isnan(item) or str(item) == "<NA>"
+    return None if is_missing else str(item)
+
+
+def _as_member(item: Any) -> str:
+    if type(item) is int:
+        return str(item)
+    text = _as_text(item)
+    return json.dumps(text) if text is None or isinstance(item, str | bytes) else text
+
+
+def is_one_grid(items: list[Any]) -> bool:
+    """Whether `items` are the cells or the rows of one grid, and not 81 grids or nine."""
+    if len(items) == 81:
+        return all(map(_is_short, items)) and any(map(_is_cell, items))
+    rows = (hasattr(it, "__len__") and len(it) == 9 and all(map(_is_short, it)) for it in items)
+    return len(items) == 9 and all(rows)
+
+
+def _is_short(item: Any) -> bool:
+    return len(_as_text(item) or "") < 9
+
+
+def _is_cell(item: Any) -> bool:
+    return bool(_as_text(item)) and not from_items([[item] * 81]).is_bad[0]
+
+
+def from_numbers(array: NDArray[Any], any_blank: bool) -> Parsed:
+    """With `any_blank`, -1 and NaN are blanks as 0 is."""
+    cells, is_bad, fault = array.reshape(-1, 81), np.zeros(array.size // 81, bool), None
+    # Checked before the cast, which would wrap 256 into a blank.
+    if cells.size and (
+        cells.dtype.kind == "f" or cells.max() > 9 or cells.dtype.kind == "i" and cells.min() < 0
+    ):
+        digits = np.where((cells == -1) | np.isnan(cells), 0, cells) if any_blank else cells
+        is_no_digit = ~np.isin(digits, range(10))
+        is_bad[:] = is_no_digit.any(axis=1)
+        if is_bad.any():
+            index, cell = divmod(int(is_no_digit.argmax()), 81)
+            place, value = f"r{cell // 9 + 1}c{cell % 9 + 1}", cells[index, cell]
+            fault = index, f"{place} is {value}, not from 0 to 9"
+        cells = np.where(is_bad[:, None], 0, digits)
+    return Parsed(np.ascontiguousarray(cells, dtype=np.uint8), is_bad, fault)
+
+
+def grid_shape(array: NDArray[Any]) -> tuple[int, ...] | None:
+    """The shape of each grid, if `array` is one grid or a stack of them."""
+    shape = (9, 9) if array.shape[-2:] == (9, 9) else (81,)
+    return shape if shape in (array.shape, array.shape[1:]) else None
