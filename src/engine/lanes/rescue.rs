@@ -54,7 +54,6 @@ impl Rescue {
     }
 
     /// What turns the puzzle into the equivalent that is being searched, if one is.
-    #[inline(always)]
     pub fn transform(&self) -> Option<Transform> {
         (self.restarts > 0).then(|| Transform::seeded(0, 0, 0, self.restarts))
     }

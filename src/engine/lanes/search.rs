@@ -51,6 +51,9 @@ struct LaneSearch<'a, 'b> {
     puzzles: [usize; SLOTS],
     admitted: usize,
     unreported_solutions: u64,
+    /// A bit for each slot whose solutions may need more than counting: all of them if there is a sink,
+    /// and else those that have restarted.
+    unusual: u64,
     /// A bit for each slot whose search has restarted, and will find a reported solution again.
     repeating: u64,
     free: Queue,
@@ -66,6 +69,7 @@ pub fn search<S: Simd, V: Blocks<S>>(
     request: &mut Request<'_>,
 ) -> Result<(), Stopped> {
     let mut search = LaneSearch {
+        unusual: if request.sink.is_some() { u64::MAX } else { 0 },
         memory,
         request,
         puzzles: [0; SLOTS],
@@ -94,8 +98,15 @@ pub fn search<S: Simd, V: Blocks<S>>(
             if lanes == 0 {
                 return search.report();
             }
-            if !(admit && search.admit(simd, &places.as_slice()[..lanes], &mut boards)) {
+            if !admit {
                 gather(simd, &search.memory.store, places, &mut boards);
+            } else if let Starts::Givens(puzzles) = search.request.puzzles {
+                gather_givens(simd, &puzzles[search.admitted..], &mut boards);
+                open_blanks(simd, &mut boards);
+                search.admit(&places.as_slice()[..lanes]);
+            } else {
+                search.admit_marks(&places.as_slice()[..lanes]);
+                continue;
             }
             search.advance(simd, &mut boards, places, (1 << lanes) - 1);
         }
@@ -108,33 +119,29 @@ impl LaneSearch<'_, '_> {
         (self.request.watch)(std::mem::take(&mut self.unreported_solutions))
     }
 
-    /// Gives the next puzzles these slots. Returns whether their boards are now in the lanes, as those
-    /// of givens are. Those of pencil marks are in the store.
+    /// Gives the next puzzles these slots.
     #[inline(always)]
-    fn admit<S: Simd, V: Blocks<S>>(
-        &mut self,
-        simd: S,
-        slots: &[u32],
-        boards: &mut Boards<V>,
-    ) -> bool {
-        let first = self.admitted;
+    fn admit(&mut self, slots: &[u32]) {
         for slot in slots.iter().map(|&slot| slot as usize % SLOTS) {
             self.memory.rescues[slot].forget();
             self.request.findings[self.admitted].clear();
             self.puzzles[slot] = self.admitted;
             self.admitted += 1;
         }
-        let Starts::Givens(puzzles) = self.request.puzzles else {
-            slots.iter().for_each(|&slot| self.store_first_board(slot as usize));
-            return false;
-        };
-        gather_givens(simd, &puzzles[first..], boards);
-        open_blanks(simd, boards);
-        true
     }
 
+    #[cold]
     #[inline(never)]
-    fn store_first_board(&mut self, slot: usize) {
+    fn admit_marks(&mut self, slots: &[u32]) {
+        self.admit(slots);
+        slots.iter().for_each(|&slot| self.start_from_the_store(slot as usize));
+    }
+
+    /// Queues the slot's puzzle, or the equivalent that it has restarted on.
+    #[cold]
+    #[inline(never)]
+    fn start_from_the_store(&mut self, slot: usize) {
+        self.moving.push(slot);
         let marks = self.request.puzzles.candidates(self.puzzles[slot]);
         let transform = self.memory.rescues[slot].transform();
         self.memory.store[slot] =
@@ -187,23 +194,41 @@ impl LaneSearch<'_, '_> {
     /// Counts a board's solutions. Returns whether its puzzle has now reached the limit.
     #[inline(always)]
     fn record<S: Simd>(&mut self, simd: S, place: usize, solutions: u64) -> bool {
-        let (slot, sink) = (place % SLOTS, &mut self.request.sink);
+        let (slot, goal) = (place % SLOTS, self.request.goal);
         let finding = &mut self.request.findings[self.puzzles[slot]];
-        // A board with two solutions still has open cells, and so no digits to write.
-        if self.request.goal.keep_solution && finding.solutions + solutions == 1 || sink.is_some() {
-            self.memory.store[place % PLACES].write_solution(simd, &mut finding.solution);
-            if let Some(transform) = self.memory.rescues[slot].transform() {
-                finding.solution = transform.undo(&finding.solution);
-            }
-            if let Some(sink) = sink {
-                sink(self.puzzles[slot], &finding.solution);
-            }
-        }
-        let wanted = solutions.min(self.request.goal.limit - finding.solutions);
+        let is_first = finding.solutions == 0;
+        let wanted = solutions.min(goal.limit - finding.solutions);
         finding.solutions += wanted;
-        self.unreported_solutions += wanted - (self.repeating >> slot & 1);
+        self.unreported_solutions += wanted;
+        let is_done = finding.solutions == goal.limit;
+        if self.unusual >> slot & 1 == 1 {
+            self.record_unusual(simd, place, is_first && solutions == 1);
+        } else if goal.keep_solution && is_first {
+            self.memory.store[place % PLACES].write_solution(simd, &mut finding.solution);
+        }
+        is_done
+    }
+
+    /// A board with two solutions has no digits to write, and so never `is_the_only_one`.
+    #[cold]
+    #[inline(never)]
+    fn record_unusual<S: Simd>(&mut self, simd: S, place: usize, is_the_only_one: bool) {
+        let (slot, sink) = (place % SLOTS, &mut self.request.sink);
+        let (board, puzzle) = (&self.memory.store[place % PLACES], self.puzzles[slot]);
+        let (solution, transform) =
+            (&mut self.request.findings[puzzle].solution, self.memory.rescues[slot].transform());
+        if is_the_only_one || sink.is_some() {
+            simd.vectorize(
+                #[inline(always)]
+                || board.write_solution(simd, solution),
+            );
+            *solution = transform.map_or(*solution, |transform| transform.undo(solution));
+            sink.iter_mut().for_each(|sink| sink(puzzle, solution));
+        }
+        self.unreported_solutions =
+            self.unreported_solutions.saturating_sub(self.repeating >> slot & 1);
         self.repeating &= !(1 << slot);
-        finding.solutions == self.request.goal.limit
+        self.unusual &= !(u64::from(sink.is_none() && transform.is_none()) << slot);
     }
 
     /// Splits a vector of stalled boards in two each.
@@ -232,8 +257,8 @@ impl LaneSearch<'_, '_> {
                 ) {
                     Advice::Restart => {
                         self.repeating |= std::mem::take(&mut finding.solutions) << slot;
-                        self.store_first_board(slot);
-                        self.moving.push(slot);
+                        self.unusual |= 1 << slot;
+                        self.start_from_the_store(slot);
                         continue;
                     }
                     Advice::Guess(better) => cell = better,
