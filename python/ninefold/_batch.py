@@ -99,7 +99,7 @@ def read_any(grids: Any, is_strict: bool = False, extract: bool = False) -> Batc
         return _read_items(array.tolist(), grids, extract)
     if array.dtype.kind not in ("iu" if is_strict else "iuf"):
         raise TypeError(
-            f"an array of grids must hold integers, not {array.dtype}; to_array converts floats"
+            f"an array of grids must hold integers, not {array.dtype}; try to_array"
         )
     if shape := grid_shape(array):
         return Numbers(

@@ -135,9 +135,10 @@ def convert_file(
     threads: int | None = None,
     progress: bool | OnProgress = False,
 ) -> Summary:
-    """Does what `ninefold convert INPUT… -o OUTPUT` does. The other options are as for `solve_file`.
+    """Does what `ninefold convert INPUT… -o OUTPUT` does.
 
-    `input` is one path or several, and `fields` a list of names, or one string with commas.
+    `input` is one path or several, and `fields` a list of names, or one string with commas. The
+    other options are as for `solve_file`.
     """
     paths = [os.fspath(it) for it in ([input] if isinstance(input, str | os.PathLike) else input)]
     if not paths:

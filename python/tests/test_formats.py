@@ -40,6 +40,7 @@ def in_a_folder(tmp_path, monkeypatch):
 def run(arguments, code=0, says="", stdin=b""):
     done = subprocess.run([COMMAND, *arguments.split()], input=stdin, capture_output=True)
     assert done.returncode == code and says in done.stderr.decode(), done.stderr.decode()
+    assert code or says or not done.stderr or arguments.startswith("verify")
     return done.stdout
 
 

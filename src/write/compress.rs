@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use zstd::zstd_safe::CParameter;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
     Gzip,
@@ -30,6 +32,9 @@ impl Compression {
             Self::Zstd => {
                 let mut archive = zstd::Encoder::new(out, 1)?;
                 archive.include_checksum(true)?;
+                // Short matches among digits cost time and save nothing.
+                archive.set_parameter(CParameter::MinMatch(7))?;
+                archive.set_parameter(CParameter::HashLog(10))?;
                 archive.write_all(bytes).and_then(|()| archive.do_finish())
             }
             Self::Xz => liblzma::copy_encode(bytes, out, 0),

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::encoder::{Answers, Encoder};
-use super::table::{Field, Supply, Values};
+use super::table::{Field, Supply};
 use crate::engine::Finding;
 use crate::error::printable;
 use crate::puzzle::CELLS;
@@ -25,20 +25,19 @@ impl Lines {
 
 impl Encoder for Lines {
     fn encode(&self, batch: &Batch<'_>, answers: &Answers<'_>, out: &mut Vec<u8>) -> u64 {
-        // The usual batch: every record is a puzzle, with one answer.
+        if let Some(findings) = answers.clean_solutions(batch) {
+            write_solutions(findings, out);
+            return findings.len() as u64;
+        }
+        // Nearly as usual: every record is a puzzle, with one answer.
         if let ([Field { supply: Supply::Computed(0), .. }], [values]) =
             (&self.fields[..], &answers.columns[..])
             && let puzzles = batch.records.puzzles.len()
             && puzzles == batch.records.records.len()
         {
-            match values {
-                Values::Solutions(findings) if findings.iter().all(|it| it.solutions == 1) => {
-                    write_solutions(findings, out)
-                }
-                _ => (0..puzzles).for_each(|puzzle| {
-                    values.get(puzzle).write(self.blank, out);
-                    out.push(b'\n');
-                }),
+            for puzzle in 0..puzzles {
+                values.get(puzzle).write(self.blank, out);
+                out.push(b'\n');
             }
             return puzzles as u64;
         }

@@ -38,6 +38,10 @@ impl Npy {
 
 impl Encoder for Npy {
     fn encode(&self, batch: &Batch<'_>, answers: &Answers<'_>, out: &mut Vec<u8>) -> u64 {
+        if let Some(findings) = answers.clean_solutions(batch) {
+            findings.iter().for_each(|finding| out.extend_from_slice(&finding.solution.0));
+            return findings.len() as u64;
+        }
         let table = answers.table(batch, std::slice::from_ref(&self.field));
         table.for_each_row(|_, _, row| match (self.field.kind, &row[0]) {
             (_, Value::Grid(grid)) => out.extend_from_slice(&grid.0),

@@ -10,7 +10,8 @@ use crate::read::fault::Fault;
 use crate::read::framed::CUT_SHORT;
 use crate::read::grid_value::{self, GridValue, NO_CELL, Places};
 use crate::read::layout::{Holder, Layout, Outline};
-use crate::read::records::{Records, Stop};
+use crate::read::prefetch::prefetch;
+use crate::read::records::{Content, Records, Stop};
 use crate::read::survey::{SURVEYED, Survey};
 use crate::read::value::{Type, Value};
 
@@ -60,14 +61,20 @@ impl Column {
         out.push(b']');
     }
 
-    #[inline]
+    /// The fast path, for bytes that are all digits.
+    #[inline(always)]
+    fn digits<'a>(&self, row: &'a [u8]) -> Option<&'a [u8; CELLS]> {
+        let bytes: &[u8; CELLS] = row[self.span.clone()].try_into().ok()?;
+        let largest = bytes.iter().fold(0, |largest, &byte| byte.max(largest));
+        (largest <= 9 && self.has_cells && self.item.is_integer()).then_some(bytes)
+    }
+
     fn grid(&self, row: &[u8]) -> Result<GridValue, Fault> {
         if !self.has_cells {
             return self.value(row).read_grid();
         }
         let bytes = &row[self.span.clone()];
-        let of_bytes = bytes.try_into().ok().filter(|_| self.item.is_integer());
-        let grid = of_bytes.and_then(Grid::from_digits).or_else(|| match self.item.bytes {
+        let grid = self.digits(row).map(|digits| Grid(*digits)).or_else(|| match self.item.bytes {
             // Known sizes let the compiler turn each item into one load.
             4 => self.cells(bytes.as_chunks::<4>().0.iter().map(|item| &item[..])),
             8 => self.cells(bytes.as_chunks::<8>().0.iter().map(|item| &item[..])),
@@ -111,13 +118,16 @@ pub fn sniff(
         } else if text.len() < head.len() {
             arrays.packing = Packing::Archive;
         }
+        // An array of no rows has no column to choose.
+        let wanted = if rows == 0 { &Wanted::default() } else { wanted };
         let (columns, row_bytes) = (Column::all(&arrays), arrays.row_bytes());
         let mut survey =
             Survey::new(wanted, columns.iter().map(|it| it.array.name.clone()).collect());
         let surveyed = rows.min((SURVEYED / row_bytes) as u64) as usize;
         for row in text[declared.header_bytes..].chunks_exact(row_bytes).take(surveyed) {
-            if !survey.is_thorough() {
-                survey.see(&Vec::from_iter(columns.iter().map(|column| column.value(row))));
+            survey.see(&Vec::from_iter(columns.iter().map(|column| column.value(row))));
+            if survey.is_thorough() {
+                break;
             }
         }
         match survey.records < surveyed && !survey.is_thorough() {
@@ -180,12 +190,20 @@ impl Layout for ArrayLayout {
 
     fn read(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records) {
         let rows = self.rows(text, offset);
+        let main = &self.columns[self.outline.choice.main];
         batch.used = rows.start;
         for start in rows.clone().step_by(self.row_bytes).take(most) {
             let span = start..start + self.row_bytes;
-            let grid = self.columns[self.outline.choice.main].grid(&text[span.clone()]);
-            (batch.used, batch.lines) = (span.end, batch.lines + 1);
-            batch.push_value(span, batch.lines - 1, grid, None);
+            prefetch(text, start);
+            let (row, number) = (&text[span.clone()], batch.lines);
+            (batch.used, batch.lines) = (span.end, number + 1);
+            match main.digits(row) {
+                Some(digits) => {
+                    batch.puzzles.push(Grid(*digits));
+                    batch.push(span, number, Content::Puzzle { field: None });
+                }
+                None => batch.push_value(span, number, main.grid(row), None),
+            }
         }
         if offset + batch.used as u64 >= self.body.end {
             batch.stop = Some(Stop::End);

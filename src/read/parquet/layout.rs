@@ -136,6 +136,10 @@ impl Layout for ParquetLayout {
         framed::count(&self.rows, text, offset)
     }
 
+    fn may_hold_puzzles(&self, _: &[u8]) -> bool {
+        false
+    }
+
     fn grid(&self, record: &[u8], column: usize, is_prose: bool) -> Result<Grid, Fault> {
         self.read_cell(
             record,

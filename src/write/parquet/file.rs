@@ -6,24 +6,24 @@ use std::sync::{Arc, LazyLock};
 
 use bytes::Bytes;
 use parquet::basic::{Compression, Type as Physical};
-use parquet::column::writer::{
-    ColumnCloseResult, ColumnWriter, ColumnWriterImpl, get_column_writer,
-};
-use parquet::data_type::DataType;
-use parquet::errors::{ParquetError, Result};
-use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
-use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
+use parquet::column::writer::ColumnCloseResult;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::SchemaDescPtr;
 
+use super::group::encode_group;
 use crate::engine::Pool;
 use crate::read::Type;
 use crate::read::parquet::Schema;
-use crate::read::parquet::packed::{Packed, split_cell, split_sized};
+use crate::read::parquet::packed::split_sized;
+use crate::stash::Stash;
 use crate::write::encoder::{Container, Frame, Site};
 
 /// A row group ends at either of these, so the bytes depend on the rows alone.
 const GROUP_ROWS: usize = 1 << 16;
 const GROUP_BYTES: usize = 16 << 20;
+/// Small enough to be compressed while it is in the cache.
+const PAGE_BYTES: usize = 80 << 10;
 const MOST_WAITING: usize = 8;
 
 type Chunks = Result<Vec<(Bytes, ColumnCloseResult)>, String>;
@@ -36,6 +36,7 @@ struct ParquetFile {
     pool: Arc<Pool>,
     rows: Vec<u8>,
     count: usize,
+    spare: Arc<Stash<Vec<u8>>>,
     waiting: VecDeque<Group>,
 }
 
@@ -43,6 +44,7 @@ struct ParquetFile {
 pub fn frame(schema: &Schema, kinds: impl Iterator<Item = Type>, site: &Site) -> io::Result<Frame> {
     let mut properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
+        .set_data_page_size_limit(PAGE_BYTES)
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_key_value_metadata(schema.notes.clone());
     for (column, kind) in schema.columns.columns().iter().zip(kinds) {
@@ -62,21 +64,30 @@ pub fn frame(schema: &Schema, kinds: impl Iterator<Item = Type>, site: &Site) ->
         columns.root_schema_ptr(),
         Arc::new(properties.build()),
     )?;
-    let (rows, count, waiting) = Default::default();
-    let container = ParquetFile { file, columns, pool, rows, count, waiting };
+    let (rows, count, spare, waiting) = Default::default();
+    let container = ParquetFile { file, columns, pool, rows, count, spare, waiting };
     Ok(Frame { container: Some(Box::new(container)), ..Frame::default() })
 }
 
 impl ParquetFile {
     fn end_group(&mut self) {
-        let next = Vec::with_capacity(self.rows.len() * 9 / 8);
-        let rows = Bytes::from(std::mem::replace(&mut self.rows, next));
+        let next = self.spare.take().unwrap_or_default();
+        let (rows, spare) =
+            (Bytes::from(std::mem::replace(&mut self.rows, next)), self.spare.clone());
         let (columns, properties) = (self.columns.clone(), self.file.properties().clone());
-        let encode =
-            move || encode_group(&rows, &columns, &properties).map_err(|it| it.to_string());
+        let encode = move || {
+            let chunks = encode_group(&rows, &columns, &properties).map_err(|it| it.to_string());
+            let mut rows = Vec::from(rows);
+            rows.clear();
+            spare.put(rows);
+            chunks
+        };
         let group: Group = Arc::new(LazyLock::new(Box::new(encode)));
         self.waiting.push_back(group.clone());
-        self.pool.rayon().spawn(move || _ = LazyLock::force(&group));
+        // A lone worker has enough to do, while the writer would only wait for it.
+        if self.pool.threads() > 1 {
+            self.pool.rayon().spawn(move || _ = LazyLock::force(&group));
+        }
         self.count = 0;
     }
 
@@ -123,53 +134,4 @@ impl Container for ParquetFile {
         self.file.finish()?;
         self.drain(out)
     }
-}
-
-fn encode_group(
-    group: &Bytes,
-    columns: &SchemaDescPtr,
-    properties: &WriterPropertiesPtr,
-) -> Result<Vec<(Bytes, ColumnCloseResult)>> {
-    // What is left of each row, from the next column's cell on.
-    let rows = std::iter::successors(split_sized(group), |(_, rest)| split_sized(rest));
-    let rows = &mut Vec::from_iter(rows.map(|(row, _)| row));
-    let chunks = columns.columns().iter().map(|column| {
-        let mut bytes = TrackedWrite::new(Vec::new());
-        let pages = Box::new(SerializedPageWriter::new(&mut bytes));
-        let chunk = match get_column_writer(column.clone(), properties.clone(), pages) {
-            ColumnWriter::BoolColumnWriter(writer) => encode_column(writer, rows, group),
-            ColumnWriter::Int32ColumnWriter(writer) => encode_column(writer, rows, group),
-            ColumnWriter::Int64ColumnWriter(writer) => encode_column(writer, rows, group),
-            ColumnWriter::Int96ColumnWriter(writer) => encode_column(writer, rows, group),
-            ColumnWriter::FloatColumnWriter(writer) => encode_column(writer, rows, group),
-            ColumnWriter::DoubleColumnWriter(writer) => encode_column(writer, rows, group),
-            ColumnWriter::ByteArrayColumnWriter(writer) => encode_column(writer, rows, group),
-            ColumnWriter::FixedLenByteArrayColumnWriter(writer) => {
-                encode_column(writer, rows, group)
-            }
-        }?;
-        Ok((bytes.into_inner()?.into(), chunk))
-    });
-    chunks.collect()
-}
-
-fn encode_column<T: DataType<T: Packed>>(
-    mut writer: ColumnWriterImpl<'_, T>,
-    rows: &mut [&[u8]],
-    group: &Bytes,
-) -> Result<ColumnCloseResult> {
-    for some in rows.chunks_mut(1024) {
-        let (mut definitions, mut repetitions, mut values) =
-            (Vec::new(), Vec::new(), Vec::with_capacity(some.len()));
-        for row in some {
-            let (cell, rest) = split_cell(row)
-                .ok_or_else(|| ParquetError::General("a row lacks a column".into()))?;
-            definitions.extend(cell.definitions.iter().map(|&level| i16::from(level)));
-            repetitions.extend(cell.repetitions.iter().map(|&level| i16::from(level)));
-            Packed::unpack(cell.values, group, &mut values);
-            *row = rest;
-        }
-        writer.write_batch(&values, Some(&definitions), Some(&repetitions))?;
-    }
-    writer.close()
 }

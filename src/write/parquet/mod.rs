@@ -1,6 +1,7 @@
 //! The `parquet` format: encoders make packed rows (`rows`), which are gathered into row groups (`file`).
 
 mod file;
+mod group;
 mod rows;
 
 pub use file::frame;

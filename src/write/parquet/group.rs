@@ -1,0 +1,73 @@
+//! Encodes and compresses the packed rows of one row group.
+
+use bytes::Bytes;
+use parquet::column::writer::{
+    ColumnCloseResult, ColumnWriter, ColumnWriterImpl, get_column_writer,
+};
+use parquet::data_type::DataType;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::properties::WriterPropertiesPtr;
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::SchemaDescriptor;
+
+use crate::read::parquet::packed::{Packed, split_cell, split_sized};
+
+/// So many rows stay in the cache while each column takes its part of them.
+const ROWS_AT_ONCE: usize = 512;
+
+/// Gives each column's chunk.
+pub fn encode_group(
+    group: &Bytes,
+    schema: &SchemaDescriptor,
+    properties: &WriterPropertiesPtr,
+) -> Result<Vec<(Bytes, ColumnCloseResult)>> {
+    let mut chunks = Vec::from_iter(schema.columns().iter().map(|_| TrackedWrite::new(Vec::new())));
+    let mut writers =
+        Vec::from_iter(schema.columns().iter().zip(&mut chunks).map(|(column, chunk)| {
+            get_column_writer(
+                column.clone(),
+                properties.clone(),
+                Box::new(SerializedPageWriter::new(chunk)),
+            )
+        }));
+    let mut all =
+        std::iter::successors(split_sized(group), |(_, rest)| split_sized(rest)).peekable();
+    while all.peek().is_some() {
+        let rows = &mut Vec::from_iter(all.by_ref().take(ROWS_AT_ONCE).map(|(row, _)| row));
+        writers.iter_mut().try_for_each(|writer| match writer {
+            ColumnWriter::BoolColumnWriter(writer) => take_cells(writer, rows, group),
+            ColumnWriter::Int32ColumnWriter(writer) => take_cells(writer, rows, group),
+            ColumnWriter::Int64ColumnWriter(writer) => take_cells(writer, rows, group),
+            ColumnWriter::Int96ColumnWriter(writer) => take_cells(writer, rows, group),
+            ColumnWriter::FloatColumnWriter(writer) => take_cells(writer, rows, group),
+            ColumnWriter::DoubleColumnWriter(writer) => take_cells(writer, rows, group),
+            ColumnWriter::ByteArrayColumnWriter(writer) => take_cells(writer, rows, group),
+            ColumnWriter::FixedLenByteArrayColumnWriter(writer) => take_cells(writer, rows, group),
+        })?;
+    }
+    let closed = writers.into_iter().map(ColumnWriter::close).collect::<Result<Vec<_>>>()?;
+    chunks
+        .into_iter()
+        .zip(closed)
+        .map(|(chunk, closed)| Ok((chunk.into_inner()?.into(), closed)))
+        .collect()
+}
+
+/// Takes the first cell off each of `rows`, which are parts of `group`.
+fn take_cells<T: DataType<T: Packed>>(
+    writer: &mut ColumnWriterImpl<'_, T>,
+    rows: &mut [&[u8]],
+    group: &Bytes,
+) -> Result<()> {
+    let (mut definitions, mut repetitions) = (Vec::new(), Vec::new());
+    let mut values = Vec::with_capacity(rows.len());
+    for row in rows {
+        let (cell, rest) =
+            split_cell(row).ok_or_else(|| ParquetError::General("a row lacks a column".into()))?;
+        definitions.extend(cell.definitions.iter().map(|&level| i16::from(level)));
+        repetitions.extend(cell.repetitions.iter().map(|&level| i16::from(level)));
+        Packed::unpack(cell.values, group, &mut values);
+        *row = rest;
+    }
+    writer.write_batch(&values, Some(&definitions), Some(&repetitions)).map(drop)
+}
