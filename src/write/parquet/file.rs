@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use bytes::Bytes;
 use parquet::basic::{Compression, Type as Physical};
@@ -26,9 +26,22 @@ const GROUP_BYTES: usize = 16 << 20;
 const PAGE_BYTES: usize = 80 << 10;
 const MOST_WAITING: usize = 8;
 
-type Chunks = Result<Vec<(Bytes, ColumnCloseResult)>, String>;
+type Chunks = Mutex<Option<parquet::errors::Result<Vec<(Bytes, ColumnCloseResult)>>>>;
 /// Whoever needs it first encodes it, so the writer never waits for a worker that is busy elsewhere.
 type Group = Arc<LazyLock<Chunks, Box<dyn FnOnce() -> Chunks + Send>>>;
+
+/// Fresh memory costs more than filling it does, so buffers go round.
+#[derive(Default)]
+struct Spare {
+    rows: Stash<Vec<u8>>,
+    chunks: Stash<Vec<u8>>,
+}
+
+fn recycle(bytes: Bytes, stash: &Stash<Vec<u8>>) {
+    let mut buffer = Vec::from(bytes);
+    buffer.clear();
+    stash.put(buffer);
+}
 
 struct ParquetFile {
     file: SerializedFileWriter<Vec<u8>>,
@@ -36,7 +49,7 @@ struct ParquetFile {
     pool: Arc<Pool>,
     rows: Vec<u8>,
     count: usize,
-    spare: Arc<Stash<Vec<u8>>>,
+    spare: Arc<Spare>,
     waiting: VecDeque<Group>,
 }
 
@@ -48,14 +61,18 @@ pub fn frame(schema: &Schema, kinds: impl Iterator<Item = Type>, site: &Site) ->
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_key_value_metadata(schema.notes.clone());
     for (column, kind) in schema.columns.columns().iter().zip(kinds) {
+        let (path, is_string) =
+            (|| column.path().clone(), column.physical_type() == Physical::BYTE_ARRAY);
+        if kind != Type::Grid || !is_string || column.max_rep_level() > 0 {
+            continue;
+        }
         // Grids seldom repeat, and no one searches them by range.
-        if kind == Type::Grid
-            && column.physical_type() == Physical::BYTE_ARRAY
-            && column.max_rep_level() == 0
-        {
-            properties = properties
-                .set_column_dictionary_enabled(column.path().clone(), false)
-                .set_column_statistics_enabled(column.path().clone(), EnabledStatistics::None);
+        properties = properties
+            .set_column_dictionary_enabled(path(), false)
+            .set_column_statistics_enabled(path(), EnabledStatistics::None);
+        // To save under a third of a solution would take several times as long as to find it.
+        if ["solved", "solution"].contains(&column.name()) {
+            properties = properties.set_column_compression(path(), Compression::UNCOMPRESSED);
         }
     }
     let (columns, pool) = (schema.columns.clone(), site.pool.clone());
@@ -71,23 +88,17 @@ pub fn frame(schema: &Schema, kinds: impl Iterator<Item = Type>, site: &Site) ->
 
 impl ParquetFile {
     fn end_group(&mut self) {
-        let next = self.spare.take().unwrap_or_default();
-        let (rows, spare) =
-            (Bytes::from(std::mem::replace(&mut self.rows, next)), self.spare.clone());
+        let (next, spare) = (self.spare.rows.take().unwrap_or_default(), self.spare.clone());
+        let rows = Bytes::from(std::mem::replace(&mut self.rows, next));
         let (columns, properties) = (self.columns.clone(), self.file.properties().clone());
         let encode = move || {
-            let chunks = encode_group(&rows, &columns, &properties).map_err(|it| it.to_string());
-            let mut rows = Vec::from(rows);
-            rows.clear();
-            spare.put(rows);
-            chunks
+            let chunks = encode_group(&rows, &columns, &properties, &spare.chunks);
+            recycle(rows, &spare.rows);
+            Mutex::new(Some(chunks))
         };
         let group: Group = Arc::new(LazyLock::new(Box::new(encode)));
         self.waiting.push_back(group.clone());
-        // A lone worker has enough to do, while the writer would only wait for it.
-        if self.pool.threads() > 1 {
-            self.pool.rayon().spawn(move || _ = LazyLock::force(&group));
-        }
+        self.pool.rayon().spawn(move || _ = LazyLock::force(&group));
         self.count = 0;
     }
 
@@ -97,8 +108,10 @@ impl ParquetFile {
             && let Some(group) = self.waiting.pop_front()
         {
             let mut writer = self.file.next_row_group()?;
-            for (bytes, chunk) in LazyLock::force(&group).clone().map_err(io::Error::other)? {
+            let chunks = LazyLock::force(&group).lock().ok().and_then(|mut it| it.take());
+            for (bytes, chunk) in chunks.expect("a group is written once")? {
                 writer.append_column(&bytes, chunk)?;
+                recycle(bytes, &self.spare.chunks);
             }
             writer.close()?;
             self.drain(out)?;
@@ -119,8 +132,8 @@ impl Container for ParquetFile {
             self.rows.extend_from_slice(&rows[..rows.len() - rest.len()]);
             (rows, self.count) = (rest, self.count + 1);
             if self.count == GROUP_ROWS || self.rows.len() >= GROUP_BYTES {
-                self.write_groups(self.pool.threads().min(MOST_WAITING) - 1, out)?;
                 self.end_group();
+                self.write_groups(self.pool.threads().min(MOST_WAITING), out)?;
             }
         }
         Ok(())

@@ -11,6 +11,7 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::SchemaDescriptor;
 
 use crate::read::parquet::packed::{Packed, split_cell, split_sized};
+use crate::stash::Stash;
 
 /// So many rows stay in the cache while each column takes its part of them.
 const ROWS_AT_ONCE: usize = 512;
@@ -20,8 +21,11 @@ pub fn encode_group(
     group: &Bytes,
     schema: &SchemaDescriptor,
     properties: &WriterPropertiesPtr,
+    buffers: &Stash<Vec<u8>>,
 ) -> Result<Vec<(Bytes, ColumnCloseResult)>> {
-    let mut chunks = Vec::from_iter(schema.columns().iter().map(|_| TrackedWrite::new(Vec::new())));
+    let mut chunks = Vec::from_iter(
+        schema.columns().iter().map(|_| TrackedWrite::new(buffers.take().unwrap_or_default())),
+    );
     let mut writers =
         Vec::from_iter(schema.columns().iter().zip(&mut chunks).map(|(column, chunk)| {
             get_column_writer(
