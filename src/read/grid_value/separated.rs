@@ -30,7 +30,7 @@ impl<const N: usize> Separated<N> {
         first_stray: 0,
     };
 
-    /// Spaces, quotes and bars are passed over. Commas, semicolons and tabs end fields. Each character
+    /// Spaces, quotes, bars and brackets are passed over. Commas, semicolons and tabs end fields. Each character
     /// is a cell, or else each word or number. `dashes` says whether `-` is a blank.
     pub fn read(line: &[u8], dashes: bool) -> Self {
         let read = |by_words| {
@@ -110,7 +110,7 @@ fn scan<const N: usize>(line: &[u8], mut at: usize, dashes: bool, by_words: bool
     let mut cells = Separated::NONE;
     let (mut field_is_empty, mut has_fields, mut last_written) = (true, false, 0);
     while let Some(&byte) = line.get(at) {
-        let word = || line[at..].iter().take_while(|byte| !b" ,;\t|".contains(byte)).count();
+        let word = || line[at..].iter().take_while(|byte| !b" ,;\t|[]".contains(byte)).count();
         let mut width = if by_words { word().max(1) } else { 1 };
         let digit = match &line[at..at + width] {
             b"-" => dashes.then_some(0),
@@ -128,7 +128,7 @@ fn scan<const N: usize>(line: &[u8], mut at: usize, dashes: bool, by_words: bool
         } else if let Some(bar) = BARS.iter().find(|bar| line[at..].starts_with(bar.as_bytes())) {
             width = bar.len();
         } else if width > 1
-            || !matches!(byte, b' ' | b'"' | 0x80..0xc0)
+            || !matches!(byte, b' ' | b'"' | b'[' | b']' | 0x80..0xc0)
             || byte > 0x7f && cells.strays == 0
         {
             // The later bytes of a stray character are not counted again.

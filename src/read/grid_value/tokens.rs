@@ -29,7 +29,7 @@ pub fn token_cell(token: &[u8]) -> Option<u8> {
         }
         _ if BLANKS.iter().any(|blank| token.eq_ignore_ascii_case(blank.as_bytes())) => Some(0),
         // Several digits are several cells, and not a number that happens to start with zeros.
-        [b'0'..=b'9', b'.', _, ..] | [b'-', b'1', ..] => {
+        [b'0'..=b'9', b'.' | b'e' | b'E', _, ..] | [b'-', b'1', ..] => {
             number_cell(str::from_utf8(token).ok()?.parse().ok()?)
         }
         [digit @ b'0'..=b'9', b'.'] => cell(*digit),

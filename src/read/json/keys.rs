@@ -1,5 +1,7 @@
 //! Learns the columns of JSON records from the first of them.
 
+use memchr::memmem;
+
 use super::head::{Failure, Head};
 use super::layout::{Arrangement, JsonLayout};
 use super::record::{Columns, Form};
@@ -11,6 +13,8 @@ use crate::read::layout::Holder;
 use crate::read::lines::{lines, whole_lines};
 use crate::read::survey::{SURVEYED, Survey};
 use crate::read::value::Type;
+
+const BY_COLUMNS: &str = "no puzzle found: it seems to be a table by columns; in pandas, save it with orient=\"records\"";
 
 impl Head<'_> {
     pub fn survey(&self, arrangement: Arrangement, holder: Holder) -> Result<JsonLayout, Failure> {
@@ -41,8 +45,12 @@ impl Head<'_> {
             Some(Next::Unknown) if self.ended => CUT_SHORT,
             Some(Next::Unknown) => TOO_LONG,
             _ => {
-                let mut outline =
-                    survey.outline(holder, |_| Type::Text).map_err(Failure::Refusal)?;
+                let mut outline = survey.outline(holder, |_| Type::Text).map_err(|cause| {
+                    match memmem::find(model.unwrap_or(&self.text), b":{\"0\":") {
+                        Some(_) => Failure::Refusal(BY_COLUMNS.into()),
+                        None => Failure::Refusal(cause),
+                    }
+                })?;
                 outline.record_bytes = records
                     .iter()
                     .take(16)

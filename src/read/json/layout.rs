@@ -29,8 +29,7 @@ impl ValueLines {
                 || is_plausible_record(line.text)
         };
         let is_title = offset < self.body && self.has_titles && !is_damaged_record();
-        self.keeps_empty_lines
-            || !is_title && !line.is_comment() && !line.text.trim_ascii().is_empty()
+        self.keeps_empty_lines || !is_title && !line.is_comment() && !line.is_empty()
     }
 }
 

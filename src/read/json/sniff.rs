@@ -94,8 +94,9 @@ impl Head<'_> {
         let (value, after) = (&self.text[span.clone()], self.text[span.end..].trim_ascii_start());
         let alone = Columns::survey_of(value, self.wanted);
         let is_grid = Form::of(value) == Form::Bare && alone.main().is_some_and(|it| it.is_grid);
-        if is_grid || alone.is_named() {
-            return Ok(true);
+        let has_objects = value[0] == b'[' && value[1..].trim_ascii_start().starts_with(b"{");
+        if is_grid || alone.is_named() || has_objects {
+            return Ok(!has_objects);
         }
         self.wait_unless(!after.is_empty() || self.text.len() > span.end + SURVEYED)?;
         Ok(after.first().is_some_and(|&byte| is_opener(byte) || byte == b','))

@@ -92,6 +92,7 @@ fn the_array_of_records_is_found() {
         ("[]", ""),
         ("{\"puzzles\":[]}", ""),
         ("[$0,$1, $2]", "012"),
+        ("[{\"x\":$0}]\n[{\"x\":$1}]\n", "0"),
         ("[\n$0,\n$1\n]\n", "01"),
         ("[\n{\"puzzle\":$0}\n]", "0"),
         ("[null, 7, \"\", $L0, {\"quiz\":$N1}, [1,2],]", "!!!01!"),
@@ -110,6 +111,7 @@ fn values_may_span_lines_as_programs_print_them() {
     let numpy = |template| fill(template).replace("], [", "]\n [").replace(',', "");
     assert_reads(&[
         ("$N0", "0"),
+        (&fill("$N1\n$N2\n").replace("], [", "]\n[").replace("[[", "[").replace("]]", "]"), "12"),
         ("{\n \"puzzle\": $0\n}\n{\n \"puzzle\": $1\n}\n", "01"),
         ("$N0,\n$N1,\n", "01"),
         (&numpy("$N0\n$N1\n"), "01"),
@@ -148,6 +150,7 @@ fn json_with_no_puzzle_is_refused_with_its_cause() {
         ("{\"a\":1,\"b\":2}\n", "none of its columns (a, b)"),
         ("{\"puzzle\":\"a\",\"b\":$0}\n", "column \"b\" does"),
         ("[{\"a\":", "cut short"),
+        ("{\"puzzle\":{\"0\":$0,\"1\":$1}}", "by columns"),
         (&"[".repeat(300), "128 levels"),
     ] {
         let message = read(text, Role::Puzzles).unwrap_err();

@@ -147,7 +147,7 @@ pub fn sniff(
                         declared.shape_text()
                     )
                 }
-                [only] if only.has_cells => {
+                [only] if only.has_cells && wanted.main.is_none() => {
                     format!("no puzzle found: {NO_CELL}; they must be from 0 to 9")
                 }
                 _ => cause,

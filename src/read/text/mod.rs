@@ -7,6 +7,7 @@ mod header;
 mod hodoku;
 mod labels;
 mod layout;
+mod padding;
 mod plausible;
 mod quoted;
 mod reader;

@@ -6,6 +6,7 @@ use super::header::Header;
 use super::hodoku;
 use super::labels::{self, Labels};
 use super::layout::TextLayout;
+use super::padding::padding;
 use super::plausible::is_plausible_record;
 use super::quoted;
 use super::shape::{Arrangement, Shape};
@@ -78,6 +79,14 @@ impl<'a> Sniffer<'a> {
             } else if !style.dashes && RowStyle::shows_dashes(line) {
                 self.titles.clear();
                 return self.search(RowStyle { dashes: true, ..style });
+            } else if first_row.is_none() && line.is_empty() && style.cells(line).is_whole() {
+                if !self.is_all_there_is {
+                    break;
+                }
+                match padding(&self.readable[line.start..], style, self.ended) {
+                    0 => first_row = Some(line.start),
+                    length => next = line.start + length,
+                }
             } else if first_row.is_none() {
                 match labels::under(line, &self.readable[next..], self.ended, self.is_all_there_is)
                 {
@@ -267,8 +276,11 @@ impl<'a> Sniffer<'a> {
     /// The layout of text that is sound without a grid: answers that are all garbled, or a whole file
     /// of no more than comments, a header or a count of 0.
     fn without_grids(&self) -> Option<TextLayout> {
-        let mut content =
-            lines(self.readable).filter(|line| !line.is_empty() && !line.is_comment()).peekable();
+        // A row whose id has a number sign is content, even if it has lost its puzzle.
+        let is_row =
+            |line: &Line<'_>| line.is_numbered() && line.text.iter().any(|it| b",;\t".contains(it));
+        let is_content = |line: &Line<'_>| !line.is_empty() && (!line.is_comment() || is_row(line));
+        let mut content = lines(self.readable).filter(is_content).peekable();
         let header = content.peek().and_then(|&line| Header::alone(line, self.wanted));
         if self.wanted.role == Role::Answers {
             return self.under_header(header).ok();

@@ -234,6 +234,23 @@ fn nine_empty_fields_are_a_row() {
 }
 
 #[test]
+fn empty_rows_above_a_grid_are_no_part_of_it() {
+    let sheet = |rows: &[&str], blank| {
+        let row = |row: &&str| Vec::from_iter(row.chars().map(String::from)).join(",") + "\n";
+        rows.iter().map(row).collect::<String>().replace('.', blank)
+    };
+    for above in [",,,,,,,,\n", "Title,,,,,,,,\n,,,,,,,,\n,,,,,,,,\n"] {
+        assert_reads(&[
+            (&format!("{above}{}", sheet(&rows(0), "0")), "0"),
+            (&format!("{above}{}{}", sheet(&rows(0), ""), sheet(&rows(1), "")), "01"),
+            (&format!("{above}0,1,2,3,4,5,6,7,8\n{}", sheet(&rows(0), "0")), "h0"),
+            (&format!("{above},,,,,,,,\n{}", sheet(&rows(0)[1..], "")), "?"),
+        ]);
+    }
+    assert_reads(&[(&format!(",,,,,,,,\n{}", sheet(&rows(0)[1..], "")), "?")]);
+}
+
+#[test]
 fn text_with_no_puzzle_is_refused_with_its_likely_cause() {
     let long = "1".repeat(HEAD + 5);
     for (text, cause) in [
@@ -250,6 +267,7 @@ fn text_with_no_puzzle_is_refused_with_its_likely_cause() {
         ("# one\n{short}\n", "line 2: 80 cells, not 81"),
         (&rows(0)[..7].join("\n"), "a grid of 7 rows"),
         (&long, "line 1 is too long"),
+        ("id,puzzle\n#1,\n#2,\n", "a puzzle is a line of 81 cells"),
         ("hello\n", "a puzzle is a line of 81 cells"),
     ] {
         let message = read_with(text, None).unwrap_err();
