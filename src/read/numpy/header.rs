@@ -129,9 +129,15 @@ impl Declared {
         } else if !extend(&mut bytes, size)? {
             return Ok(None);
         }
-        check_text(&bytes[bytes.len() - size..])?;
+        // The parser takes only UTF-8, which came with version 3.
+        let text = match &bytes[bytes.len() - size..] {
+            text if bytes[6] < 3 => encoding_rs::mem::decode_latin1(text),
+            text => String::from_utf8_lossy(text),
+        };
+        check_text(&text)?;
+        let latest = [MAGIC, &[3, 0], &(text.len() as u32).to_le_bytes(), text.as_bytes()].concat();
         let header =
-            NpyHeader::from_reader(&bytes[..]).map_err(|_| "its NumPy header is damaged")?;
+            NpyHeader::from_reader(&latest[..]).map_err(|_| "its NumPy header is damaged")?;
         let (shape, is_fortran) = (header.shape().to_vec(), header.order() == Order::Fortran);
         Ok(Some(Self { dtype: header.dtype(), shape, is_fortran, header_bytes: bytes.len() }))
     }
@@ -190,12 +196,11 @@ impl Declared {
 }
 
 /// Refuses what would keep the header's parser busy for ever, or overflow its sums.
-fn check_text(text: &[u8]) -> Result<(), String> {
-    let depths = text.iter().scan(0, |depth, byte| {
-        *depth += i32::from(b"([{".contains(byte)) - i32::from(b")]}".contains(byte));
+fn check_text(text: &str) -> Result<(), String> {
+    let depths = text.chars().scan(0, |depth, character| {
+        *depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
         Some(*depth)
     });
-    let text = String::from_utf8_lossy(text);
     let shape =
         text.rsplit("shape").next().unwrap_or_default().split(')').next().unwrap_or_default();
     let dims =
