@@ -38,6 +38,9 @@ pub enum Error {
     /// The back end cannot run on this machine, or failed.
     #[error("{0}")]
     Backend(String),
+    /// The job must remember more than memory holds.
+    #[error("{0}")]
+    Memory(String),
 }
 
 impl Error {

@@ -2,7 +2,7 @@
 //!
 //! - A [`Grid`] is a puzzle or a solution.
 //! - A [`Solver`] solves and counts grids in memory, on the calling thread.
-//! - A [`ParallelSolver`] also verifies, shuffles and generates them, on all cores.
+//! - A [`ParallelSolver`] also verifies, compares, shuffles and generates them, on all cores.
 //! - A [`Job`] answers whole files on all cores, as the `ninefold` command does.
 //! - [`Puzzles`] reads a file's puzzles one by one.
 //!
@@ -35,6 +35,7 @@ mod error;
 
 mod cancel;
 mod names;
+mod prefetch;
 mod random;
 mod stash;
 
@@ -59,7 +60,7 @@ pub use analysis::{Level, Recipe, Symmetry};
 pub use cancel::Cancel;
 pub use engine::{Backend, Engine, Outcome, Solver};
 pub use error::{Error, printable};
-pub use operation::{Fields, Grading, Kind, Score};
+pub use operation::{Criteria, Description, Duplicates, Fields, Grading, Histogram, Kind, Score};
 pub use puzzle::Grid;
 pub use read::grid_value::ParseGridError;
 pub use read::{Column, Input, Puzzles};

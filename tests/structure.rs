@@ -34,7 +34,8 @@ fn each_folder_uses_only_those_above_it() {
     for (depth, layer) in LAYERS.iter().enumerate() {
         for (path, code) in sources(&Path::new("src").join(layer)) {
             for used in after("crate::", &code) {
-                let is_base = ["cancel", "error", "names", "random", "stash"].contains(&used);
+                let is_base =
+                    ["cancel", "error", "names", "prefetch", "random", "stash"].contains(&used);
                 assert!(is_base || LAYERS[..=depth].contains(&used), "{path:?} uses crate::{used}");
             }
         }

@@ -1,5 +1,9 @@
-//! Work on batches of puzzles that needs the search, and nothing of files.
+//! Pure work on batches of puzzles, which knows nothing of files.
 
+mod canonical;
 mod generate;
+mod key_set;
 
+pub use canonical::canonical_forms;
 pub use generate::{Level, Recipe, Symmetry};
+pub use key_set::{Key, KeySet, Room};

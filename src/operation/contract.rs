@@ -1,5 +1,7 @@
 //! What every operation promises, and what it may ask for.
 
+use std::sync::Arc;
+
 use super::stint::Stint;
 use super::tally::Tally;
 use crate::engine::Search;
@@ -27,6 +29,11 @@ pub trait Operation: Send + Sync {
         _is_chosen: bool,
     ) -> Result<Option<String>, String> {
         Ok(None)
+    }
+
+    /// What reads one more file that the input is to be held against, if it takes such files.
+    fn prelude(&self) -> Option<Arc<dyn Operation>> {
+        None
     }
 
     /// Answers one batch. It runs on the workers, in any order, and the answers must not depend on how
@@ -66,4 +73,12 @@ pub struct Needs {
     pub makes: Option<u64>,
     /// Why its input cannot be sharded, if it cannot.
     pub needs_whole_input: Option<&'static str>,
+    /// Whether it keeps what it has read in memory, so that it cannot be resumed either.
+    pub remembers: bool,
+}
+
+impl Needs {
+    pub fn remembering(reason: &'static str) -> Self {
+        Self { needs_whole_input: Some(reason), remembers: true, ..Self::default() }
+    }
 }

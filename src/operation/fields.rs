@@ -7,6 +7,7 @@ use super::contract::Needs;
 use super::kind::Kind;
 use super::own_fields;
 use super::stint::Stint;
+use crate::analysis::canonical_forms;
 use crate::engine::{Finding, Goal, Search};
 use crate::error::Error;
 use crate::read::{Batch, Outline, Type, Value};
@@ -21,7 +22,7 @@ struct Computed {
     values: fn(&Batch<'_>, &[Finding], u64) -> Values<'static>,
 }
 
-const COMPUTED: [Computed; 4] = [
+const COMPUTED: [Computed; 5] = [
     Computed {
         name: "solution",
         kind: Type::Grid,
@@ -53,18 +54,27 @@ const COMPUTED: [Computed; 4] = [
         kind: Type::Integer,
         solutions: |_| 0,
         values: |batch, _, _| {
-            Values::Numbers(batch.records.puzzles.iter().map(|it| it.clues().into()).collect())
+            Values::Numbers(batch.records.puzzles.iter().map(|it| it.clues() as u64).collect())
+        },
+    },
+    Computed {
+        name: "canonical",
+        kind: Type::Grid,
+        solutions: |_| 0,
+        values: |batch, _, _| {
+            Values::Grids(canonical_forms(&batch.records.puzzles).map(Some).collect())
         },
     },
 ];
 
 /// Kept for fields to come. If these meant the input's own, a script's output would change that day.
-const RESERVED: [&str; 6] = ["minimal", "canonical", "rating", "technique", "depth", "guesses"];
+const RESERVED: [&str; 5] = ["minimal", "rating", "technique", "depth", "guesses"];
 
 /// The columns of a table: a list of names with commas between, as `--fields` takes it.
 ///
-/// `puzzle`, `solution`, `status`, `count`, `clues`, `file` and `line` are worked out. Any other name,
-/// `in.NAME` or `in.N` is a column of the input, and `*` is all of those. The default is `puzzle` alone.
+/// `puzzle`, `solution`, `status`, `count`, `clues`, `canonical`, `file` and `line` are worked out. Any
+/// other name, `in.NAME` or `in.N` is a column of the input, and `*` is all of those. The default is
+/// `puzzle` alone.
 ///
 /// ```
 /// let fields = "puzzle,count,in.rating".parse::<ninefold::Fields>()?.limit(100);

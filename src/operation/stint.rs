@@ -6,7 +6,11 @@ use super::tally::Tally;
 use crate::engine::{Finding, Goal, Search};
 use crate::error::Error;
 use crate::puzzle::clash;
-use crate::read::{Batch, Content, Record};
+use crate::read::{Batch, Content, Record, Records};
+use crate::write::Answers;
+
+/// The part of an operation that must see the batches in input order.
+pub type InOrder = Box<dyn FnOnce(&Records) -> Result<Answers<'static>, Error> + Send>;
 
 /// A place within the output of the records that come next. Only the operation knows what it counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +53,7 @@ pub struct Stint<'a> {
     pub ending: Ending,
     pub tally: Tally,
     pub remarks: Vec<Remark>,
+    pub in_order: Option<InOrder>,
     hand_over: &'a dyn Fn(Cursor),
 }
 
@@ -59,7 +64,16 @@ impl<'a> Stint<'a> {
     /// `hand_over` starts the stint that follows a pause.
     pub fn new(from: Cursor, hand_over: &'a dyn Fn(Cursor)) -> Self {
         let (ending, tally) = (Ending::Finished(Cursor::default()), Tally::default());
-        Self { from, ending, tally, remarks: Vec::new(), hand_over }
+        Self { from, ending, tally, remarks: Vec::new(), in_order: None, hand_over }
+    }
+
+    /// Leaves the answers to `step`, which runs after those of all earlier batches. An operation must do
+    /// so for every batch or for none. Steps share one thread, so the costly work belongs before them.
+    pub fn answer_in_order(
+        &mut self,
+        step: impl FnOnce(&Records) -> Result<Answers<'static>, Error> + Send + 'static,
+    ) {
+        self.in_order = Some(Box::new(step));
     }
 
     /// Says that this stint will end at `cursor`. The sooner that is said, the sooner another thread can

@@ -133,8 +133,7 @@ impl Verify {
     ) -> Result<Vec<Score>, Error> {
         let puzzles = &batch.records.puzzles;
         let mut scores = Vec::from_iter(puzzles.iter().zip(verdicts).map(|(puzzle, verdict)| {
-            let (right, blanks) =
-                (u64::from(verdict.is_right()), CELLS as u64 - u64::from(puzzle.clues()));
+            let (right, blanks) = (u64::from(verdict.is_right()), (CELLS - puzzle.clues()) as u64);
             Score { answers: 1, right, blanks, right_blanks: right * blanks }
         }));
         let is_wrong =

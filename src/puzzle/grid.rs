@@ -44,8 +44,14 @@ impl Grid {
         text
     }
 
-    pub(crate) fn clues(&self) -> u8 {
-        self.0.iter().map(|&digit| u8::from(digit != 0)).sum()
+    /// How many cells are not blank.
+    ///
+    /// ```
+    /// assert_eq!(ninefold::Grid::EMPTY.clues(), 0);
+    /// ```
+    #[inline]
+    pub fn clues(&self) -> usize {
+        self.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>().into()
     }
 
     pub(crate) fn first_blank(&self) -> Option<usize> {

@@ -88,6 +88,8 @@ pub struct Wanted {
     pub role: Role,
     /// The user's choice of the main column: the puzzle, or in a file of answers the answer.
     pub main: Option<Column>,
+    /// Whether that choice was made for another input, and gives way if it does not suit this one.
+    pub is_main_a_hint: bool,
     /// The user's choice of the solution, or of the answer to grade.
     pub second: Option<Column>,
     /// Whether answers are free text with a grid somewhere in it.

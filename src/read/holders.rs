@@ -47,6 +47,7 @@ pub fn open(
     if input.is_numbers() {
         return Ok((source, Arc::new(Numbers::new())));
     }
+    let (mut wanted, unhinted) = (wanted, &Wanted { main: None, ..wanted.clone() });
     loop {
         let arrived = source.available().len();
         match sniff(source.available(), source.is_complete(), wanted) {
@@ -57,6 +58,7 @@ pub fn open(
                 _ => source.check()?,
             },
             Ok(None) => source.await_more(idle)?,
+            Err(_) if wanted.is_main_a_hint && wanted.main.is_some() => wanted = unhinted,
             Err(cause) => return Err(Error::Input(printable(&format!("{}: {cause}", input.name)))),
         }
         source.take_in(2 * arrived);

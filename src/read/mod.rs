@@ -21,7 +21,6 @@ mod numbers;
 pub mod numpy;
 #[cfg(feature = "formats")]
 pub mod parquet;
-mod prefetch;
 mod puzzles;
 mod records;
 mod survey;

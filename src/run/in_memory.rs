@@ -3,14 +3,14 @@
 use std::iter::Peekable;
 use std::sync::Arc;
 
-use super::ordered::{Ordered, Product, Worker};
+use super::ordered::{Halfway, Ordered, Product, Stage, Work, Worker};
 use super::piece::Buffers;
 use crate::cancel::Cancel;
 use crate::engine::{Pool, Search};
 use crate::error::Error;
 use crate::operation::{Cursor, Ending, Operation, Stint, Tally};
 use crate::puzzle::Grid;
-use crate::read::{AnswerGrid, Batch, Numbers, Origin, Role};
+use crate::read::{AnswerGrid, Batch, Numbers, Origin, Records, Role};
 use crate::write::Answers;
 
 /// So few puzzles are solved sooner than another thread wakes.
@@ -51,35 +51,47 @@ impl<T: Send + 'static> Product for Collected<T> {
     }
 }
 
+impl Grids {
+    fn batch<'a>(&'a self, origin: &'a Origin, records: &'a mut Records) -> Batch<'a> {
+        Batch { origin, text: &[], lines_before: self.first, records, paired: Some(&self.answers) }
+    }
+}
+
 fn work<T: Send + 'static>(
-    plan: &Arc<Plan<T>>,
-    grids: &Arc<Grids>,
+    plan: Arc<Plan<T>>,
+    grids: Arc<Grids>,
     from: Cursor,
     worker: &Worker<Collected<T>>,
-) -> Result<Collected<T>, Error> {
+) -> Result<Stage<Collected<T>>, Error> {
     let (mut records, mut findings) = plan.buffers.batches.take().unwrap_or_default();
     records.clear();
     Numbers::fill(&mut records, grids.puzzles.iter().copied());
     let hand_over = |cursor| {
         let (plan, grids) = (plan.clone(), grids.clone());
-        worker.follow_with(move |worker| work(&plan, &grids, cursor, worker));
+        worker.follow_with(move |worker| work(plan, grids, cursor, worker));
     };
-    let (mut stint, paired) = (Stint::new(from, &hand_over), Some(&grids.answers[..]));
-    let batch = &mut Batch {
-        origin: &plan.origin,
-        text: &[],
-        lines_before: grids.first,
-        records: &mut records,
-        paired,
-    };
+    let mut stint = Stint::new(from, &hand_over);
+    let batch = &mut grids.batch(&plan.origin, &mut records);
     let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
     let answers = plan.operation.apply(batch, search, &mut stint)?;
-    let values = (plan.collect)(batch, &answers);
     stint.count_records(batch);
-    plan.buffers.batches.put((records, findings));
     let tally = matches!(stint.ending, Ending::Finished(_)).then_some(stint.tally);
     let size = (tally.is_some() && from == Cursor::default()).then_some(grids.puzzles.len());
-    Ok(Collected { values, tally, size })
+    let Some(step) = stint.in_order else {
+        let values = (plan.collect)(batch, &answers);
+        plan.buffers.batches.put((records, findings));
+        return Ok(Stage::Done(Collected { values, tally, size }));
+    };
+    let bytes = 3 * size_of_val(&grids.puzzles[..]);
+    let step = Box::new(move || -> Result<Work<Collected<T>>, Error> {
+        let answers = step(&records)?;
+        Ok(Box::new(move |_| {
+            let values = (plan.collect)(&grids.batch(&plan.origin, &mut records), &answers);
+            plan.buffers.batches.put((records, findings));
+            Ok(Stage::Done(Collected { values, tally, size }))
+        }))
+    });
+    Ok(Stage::Halfway(Halfway { step, bytes, size, is_last: false }))
 }
 
 /// The values for `items`, in order. Each item is a puzzle, with an answer if the operation grades.
@@ -141,8 +153,7 @@ impl<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static> InMemory<I, T> {
                 }
                 self.taken += grids.puzzles.len() as u64;
                 let (plan, grids) = (self.plan.clone(), Arc::new(grids));
-                let piece =
-                    move |worker: &Worker<_>| work(&plan, &grids, Cursor::default(), worker);
+                let piece = move |worker: &Worker<_>| work(plan, grids, Cursor::default(), worker);
                 let is_quick = self.taken <= FEW as u64 && !needs.is_slow && needs.makes.is_none();
                 if is_quick && self.items.peek().is_none() {
                     ordered.run_here(piece)

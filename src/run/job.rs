@@ -18,7 +18,8 @@ use crate::cancel::Cancel;
 use crate::engine::{Backend, Engine, Pool};
 use crate::error::Error;
 use crate::operation::{
-    Convert, Count, Fields, Filter, Generate, Grading, Kind, Operation, Shuffle, Solve, Verify,
+    Canon, Convert, Count, Criteria, Dedupe, Describe, Description, Duplicates, Fields, Filter,
+    Generate, Grading, Kind, Operation, Shuffle, Solve, Verify,
 };
 use crate::read::{Column, Input, Inspected};
 use crate::write::Format;
@@ -42,6 +43,7 @@ pub struct Job<'a> {
     operation: Arc<dyn Operation>,
     pub(super) settings: Settings,
     paired: Option<Input>,
+    against: Vec<Input>,
     monitor: Monitor<'a>,
 }
 
@@ -63,7 +65,38 @@ impl<'a> Job<'a> {
 
     /// Writes the header and the records of these kinds, byte for byte.
     pub fn filter(keep: &[Kind]) -> Self {
-        Self::new(Filter { keep: keep.iter().copied().collect() })
+        Self::filter_by(Criteria::new().kinds(keep))
+    }
+
+    /// The same for the records that meet `criteria`. [`Criteria`] has an example.
+    pub fn filter_by(criteria: Criteria) -> Self {
+        Self::new(Filter(criteria))
+    }
+
+    /// Answers with the [canonical form](crate::Grid::canonical).
+    ///
+    /// ```
+    /// use ninefold::{Input, Job};
+    ///
+    /// let mut forms = Vec::new();
+    /// Job::canon().run([Input::file("data/sparse.txt")], &mut forms)?;
+    /// assert!(forms.starts_with(b"...."));
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn canon() -> Self {
+        Self::new(Canon).named_by_its_file(true)
+    }
+
+    /// Writes the header and the first record of each class of equivalents, byte for byte.
+    /// [`Duplicates`] has an example, and the totals afterwards.
+    pub fn dedupe(duplicates: &Duplicates) -> Self {
+        Self::new(Dedupe::new(duplicates))
+    }
+
+    /// Writes nothing, and counts the values of some fields. [`Description`] has an example, and the
+    /// histograms afterwards.
+    pub fn describe(description: &Description) -> Self {
+        Self::new(Describe::new(description))
     }
 
     /// Answers `ok` or `wrong: …` of the answer beside each puzzle, or of those that
@@ -121,6 +154,7 @@ impl<'a> Job<'a> {
             operation: Arc::new(operation),
             settings: Settings::default(),
             paired: None,
+            against: Vec::new(),
             monitor: Monitor::new(),
         }
     }
@@ -162,6 +196,13 @@ impl<'a> Job<'a> {
     /// ```
     pub fn answers(mut self, answers: Input) -> Self {
         self.paired = Some(answers);
+        self
+    }
+
+    /// Adds a file whose puzzles [`dedupe`](Self::dedupe) takes as seen. [`column`](Self::column) counts
+    /// for it only if that is a name which it has too.
+    pub fn against(mut self, known: Input) -> Self {
+        self.against.push(known);
         self
     }
 
@@ -279,7 +320,7 @@ impl<'a> Job<'a> {
     }
 
     fn run_to(self, mut inputs: Vec<Input>, target: Target<'_>) -> Result<Summary, Error> {
-        let Self { operation, settings, paired, mut monitor } = self;
+        let Self { operation, settings, paired, against, mut monitor } = self;
         let needs = operation.needs();
         if needs.makes.is_some() && !inputs.is_empty() {
             return Err(Error::Usage("this job makes its own puzzles, and takes no input".into()));
@@ -287,15 +328,19 @@ impl<'a> Job<'a> {
         inputs.extend(needs.makes.map(Input::numbers));
         let mut inputs = inputs.into_iter().map(Input::inspect).collect::<Result<Vec<_>, _>>()?;
         let paired = paired.map(Input::inspect).transpose()?;
+        let against = against.into_iter().map(Input::inspect).collect::<Result<Vec<_>, _>>()?;
         settings.check(needs, &inputs, paired.is_some())?;
         let pool = Arc::new(Pool::new(settings.pool)?);
 
         let encoding =
             settings.encoding(if let Target::File(path) = target { Some(path) } else { None });
-        let all: Vec<&Inspected> = inputs.iter().chain(&paired).collect();
+        let all: Vec<&Inspected> = inputs.iter().chain(&paired).chain(&against).collect();
         let signature = settings.signature(operation.command(), &encoding, &all);
         let (outlet, mark) = Outlet::open(target, &all, &signature, settings.resume)?;
         let mut writer = Writer::new(outlet, mark, encoding.compression);
+        if needs.remembers {
+            writer.forgo_resuming();
+        }
         let runner = Runner {
             operation,
             settings: &settings,
@@ -304,7 +349,7 @@ impl<'a> Job<'a> {
             monitor: &mut monitor,
             writer: &mut writer,
         };
-        let result = runner.run(&mut inputs, paired);
+        let result = runner.run(&mut inputs, paired, against);
         writer.close(result)
     }
 }

@@ -4,6 +4,7 @@
 //! the other threads go on for as long as the results that wait behind it fit the budget.
 
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -29,18 +30,37 @@ pub trait Product: Send + 'static {
     fn size(&self) -> Option<usize>;
 }
 
-type Work<T> = Box<dyn FnOnce(&Worker<T>) -> Result<T, Error> + Send>;
+/// How far a piece's work has got.
+pub enum Stage<T> {
+    Done(T),
+    Halfway(Halfway<T>),
+}
+
+/// A piece with a step that must follow the same step of all the pieces before it.
+pub struct Halfway<T> {
+    /// It runs on the calling thread, and gives the rest of the work.
+    pub step: Box<dyn FnOnce() -> Result<Work<T>, Error> + Send>,
+    /// As for a [`Product`].
+    pub bytes: usize,
+    pub size: Option<usize>,
+    /// Whether the pieces after it do not count, so that their steps must not run.
+    pub is_last: bool,
+}
+
+pub type Work<T> = Box<dyn FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send>;
 
 /// A place in the order. The pieces that follow from one that was spawned come before the next.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Place {
     spawned: u64,
     follower: u64,
 }
 
+const AFTER_ALL: Place = Place { spawned: u64::MAX, follower: 0 };
+
 enum Message<T> {
     Follower(Place, Work<T>),
-    Ended(Place, Duration, std::thread::Result<Result<T, Error>>),
+    Ended(Place, Duration, std::thread::Result<Result<Stage<T>, Error>>),
 }
 
 /// What a piece has to work with.
@@ -54,7 +74,10 @@ pub struct Worker<T> {
 
 impl<T> Worker<T> {
     /// Adds a piece right after this one, at most once. It may start before this one ends.
-    pub fn follow_with(&self, work: impl FnOnce(&Self) -> Result<T, Error> + Send + 'static) {
+    pub fn follow_with(
+        &self,
+        work: impl FnOnce(&Self) -> Result<Stage<T>, Error> + Send + 'static,
+    ) {
         let place = Place { follower: self.place.follower + 1, ..self.place };
         // No one listens if the work was abandoned.
         _ = self.sender.send(Message::Follower(place, Box::new(work)));
@@ -76,6 +99,9 @@ pub struct Ordered<T> {
     /// Of every piece that is not yet popped, whether it waits, runs or has ended.
     results: BTreeMap<Place, Option<Result<T, Error>>>,
     waiting: BTreeMap<Place, Work<T>>,
+    halfway: BTreeMap<Place, Halfway<T>>,
+    /// The last piece whose step has run.
+    stepped: Place,
     spawned: u64,
     running: usize,
     held_bytes: usize,
@@ -97,6 +123,8 @@ impl<T: Product> Ordered<T> {
             receiver,
             results,
             waiting,
+            halfway: BTreeMap::new(),
+            stepped: Place::default(),
             spawned,
             running,
             held_bytes,
@@ -121,13 +149,19 @@ impl<T: Product> Ordered<T> {
     }
 
     /// Adds a piece after all the others.
-    pub fn spawn(&mut self, work: impl FnOnce(&Worker<T>) -> Result<T, Error> + Send + 'static) {
+    pub fn spawn(
+        &mut self,
+        work: impl FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send + 'static,
+    ) {
         let place = self.next_place();
         self.start(place, Box::new(work));
     }
 
     /// The same, but on the calling thread: for a piece that takes less time than waking another.
-    pub fn run_here(&mut self, work: impl FnOnce(&Worker<T>) -> Result<T, Error> + Send + 'static) {
+    pub fn run_here(
+        &mut self,
+        work: impl FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send + 'static,
+    ) {
         let place = self.next_place();
         self.worker(place).run(Box::new(work));
     }
@@ -171,14 +205,11 @@ impl<T: Product> Ordered<T> {
                 Message::Ended(place, time, result) => {
                     let result = result.unwrap_or_else(|panic| resume_unwind(panic));
                     self.running -= 1;
-                    if let Ok(product) = &result {
-                        self.held_bytes += product.bytes();
-                        self.pace(product.size(), time);
-                    }
-                    self.results.insert(place, Some(result));
+                    self.take_in(place, time, result);
                 }
             }
         }
+        self.run_steps();
         // Those next in turn start whatever is held, since all that is held waits for them.
         while let Some(&place) = self.waiting.keys().next()
             && (self.has_room()
@@ -186,6 +217,38 @@ impl<T: Product> Ordered<T> {
             && let Some(work) = self.waiting.remove(&place)
         {
             self.start(place, work);
+        }
+    }
+
+    fn take_in(&mut self, place: Place, time: Duration, result: Result<Stage<T>, Error>) {
+        match result {
+            Ok(Stage::Halfway(piece)) => {
+                self.held_bytes += piece.bytes;
+                self.pace(piece.size, time);
+                self.halfway.insert(place, piece);
+            }
+            Ok(Stage::Done(product)) => {
+                self.held_bytes += product.bytes();
+                if place > self.stepped {
+                    self.pace(product.size(), time);
+                }
+                self.results.insert(place, Some(Ok(product)));
+            }
+            Err(error) => _ = self.results.insert(place, Some(Err(error))),
+        }
+    }
+
+    fn run_steps(&mut self) {
+        while let Some((&place, _)) = self.results.range((Excluded(self.stepped), Unbounded)).next()
+            && let Some(piece) = self.halfway.remove(&place)
+        {
+            self.held_bytes -= piece.bytes;
+            let rest = (piece.step)();
+            self.stepped = if piece.is_last || rest.is_err() { AFTER_ALL } else { place };
+            match rest {
+                Ok(work) => self.start(place, work),
+                Err(error) => _ = self.results.insert(place, Some(Err(error))),
+            }
         }
     }
 

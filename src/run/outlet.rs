@@ -59,6 +59,11 @@ impl<'a> Outlet<'a> {
         Ok((Self::Direct { name, writer: BufWriter::new(writer), is_terminal }, Mark::default()))
     }
 
+    pub fn nowhere() -> Self {
+        let writer = BufWriter::new(Box::new(io::sink()) as Box<dyn Write>);
+        Self::Direct { name: "nothing".into(), writer, is_terminal: false }
+    }
+
     pub fn failure(&self, cause: io::Error) -> Error {
         let name = match self {
             Self::Direct { name, .. } => name.clone(),

@@ -11,7 +11,8 @@ use crate::cancel::Cancel;
 use crate::engine::{Backend, Engine, Outcome, Pool, PoolOptions};
 use crate::error::Error;
 use crate::operation::{
-    Count, Fields, Generate, Grading, Operation, Score, Shuffle, Solve, Verify,
+    Canon, Count, Dedupe, Duplicates, Fields, Generate, Grading, Operation, Score, Shuffle, Solve,
+    Verify,
 };
 use crate::puzzle::Grid;
 use crate::write::{Values, Verdict};
@@ -67,6 +68,19 @@ const EQUIVALENTS: Collect<Grid> = |batch, answers| {
     let copies = answers.chosen.iter().map(|it| (it.transform, &batch.records.puzzles[it.record]));
     copies.map(|(transform, puzzle)| transform.map_or(*puzzle, |it| it.apply(puzzle))).collect()
 };
+
+const GRIDS: Collect<Grid> = |_, answers| match &answers.columns[..] {
+    [Values::Grids(grids)] => grids.iter().flatten().copied().collect(),
+    _ => unreachable!("each puzzle has a grid"),
+};
+
+const CHOSEN: Collect<bool> = |batch, answers| {
+    let mut is_chosen = vec![false; batch.records.records.len()];
+    answers.chosen.iter().for_each(|chosen| is_chosen[chosen.record] = true);
+    is_chosen
+};
+
+const NOTHING: Collect<()> = |_, _| Vec::new();
 
 impl ParallelSolver {
     /// The `lanes` engine on so many threads, or with 0 on one for each core that the process may use.
@@ -157,9 +171,45 @@ impl ParallelSolver {
         pairs: impl IntoIterator<Item = (G, G)>,
     ) -> Result<Score, Error> {
         let grading = Grading::new();
-        self.run(Box::new(Verify::new(&grading, true)), |_, _| Vec::<()>::new(), paired(pairs))
+        self.run(Box::new(Verify::new(&grading, true)), NOTHING, paired(pairs))
             .collect::<Result<(), _>>()?;
         Ok(grading.total())
+    }
+
+    /// Each grid's [canonical form](Grid::canonical).
+    ///
+    /// ```
+    /// use ninefold::{Grid, ParallelSolver};
+    ///
+    /// assert_eq!(ParallelSolver::new(0)?.canonical([Grid::EMPTY]).next().unwrap()?, Grid::EMPTY);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn canonical<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        grids: I,
+    ) -> impl Iterator<Item = Result<Grid, Error>> + use<I> {
+        self.run(Box::new(Canon), GRIDS, alone(grids))
+    }
+
+    /// Whether each grid has an equivalent before it, or among `against`. It remembers about 25 bytes
+    /// for each different one.
+    ///
+    /// ```
+    /// use ninefold::{Grid, ParallelSolver};
+    ///
+    /// let [one, two]: [Grid; 2] = [1, 2].map(|digit| format!("{digit:.<81}").parse().unwrap());
+    /// let mask = ParallelSolver::new(0)?.duplicated([one, two, Grid::EMPTY], [Grid::EMPTY])?;
+    /// assert_eq!(mask, [false, true, true]);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn duplicated<G: Borrow<Grid>>(
+        &self,
+        grids: impl IntoIterator<Item = G>,
+        against: impl IntoIterator<Item = G>,
+    ) -> Result<Vec<bool>, Error> {
+        let dedupe = Dedupe::new(&Duplicates::new().keep_seen(true));
+        self.run(Box::new(dedupe.learn()), NOTHING, alone(against)).collect::<Result<(), _>>()?;
+        self.run(Box::new(dedupe), CHOSEN, alone(grids)).collect()
     }
 
     /// `copies` random equivalents of each grid. The same seed transforms the grid at the same index

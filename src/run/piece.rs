@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use crc32fast::Hasher;
 
-use super::ordered::{Product, Worker};
+use super::ordered::{Halfway, Product, Stage, Work, Worker};
 use super::paired::{PairedGrids, add_to_checksum};
 use crate::engine::{Finding, Search};
 use crate::error::Error;
 use crate::operation::{Cursor, Ending, Operation, Remark, Stint, Tally, Topic};
 use crate::read::{Batch, Cause, Fault, Origin, Records, Stop, Text, lines};
 use crate::stash::Stash;
-use crate::write::{Compression, Encoder};
+use crate::write::{Answers, Compression, Encoder};
 
 /// Fresh memory costs more than an easy puzzle does, so buffers go round.
 #[derive(Default)]
@@ -88,8 +88,15 @@ impl Product for Answered {
     }
 }
 
+/// What an operation has to tell of a batch, besides its answers.
+struct Account {
+    ending: Ending,
+    tally: Tally,
+    remarks: Vec<Remark>,
+}
+
 impl Piece {
-    pub fn work(self, worker: &Worker<Answered>) -> Result<Answered, Error> {
+    pub fn work(self, worker: &Worker<Answered>) -> Result<Stage<Answered>, Error> {
         let plan = &*self.plan;
         let (mut records, mut findings) = plan.buffers.batches.take().unwrap_or_default();
         self.read(&mut records);
@@ -100,60 +107,76 @@ impl Piece {
             stint.remark_once(&record, "this record holds several unsolved grids, and only one is answered; --column chooses");
         }
 
-        let (text, paired) = (&self.text[..records.used], self.paired.as_deref());
-        let batch = &mut Batch {
-            origin: &self.origin,
-            text,
-            lines_before: self.lines_before,
-            records: &mut records,
-            paired,
-        };
-        let (search, mut output) =
-            (&mut Search::new(&worker.pool, &worker.cancel, &mut findings), plan.buffers.output());
+        let batch = &mut self.batch(&mut records);
+        let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
         let answers = plan.operation.apply(batch, search, &mut stint)?;
-        let rows = plan.encoder.encode(batch, &answers, &mut output);
         stint.count_records(batch);
-
-        let answered = stint.tally.totals.puzzles as usize;
-        if let Ending::Finished(cursor) = stint.ending
-            && records.stop.is_none()
-            && records.used < self.text.len()
+        let Stint { ending, tally, remarks, in_order, .. } = stint;
+        if let Ending::Finished(cursor) = ending
+            && batch.records.stop.is_none()
+            && batch.records.used < self.text.len()
         {
-            follow_with(self.after(&records, answered, cursor));
+            follow_with(self.after(batch.records, tally.totals.puzzles as usize, cursor));
         }
+        let account = Account { ending, tally, remarks };
+        let Some(step) = in_order else {
+            let answered = self.encode(batch, &answers, account)?;
+            plan.buffers.batches.put((records, findings));
+            return Ok(Stage::Done(answered));
+        };
+        Ok(Stage::Halfway(Halfway {
+            bytes: records.used + 2 * size_of_val(&records.puzzles[..]) + size_of::<Answered>(),
+            size: Some(records.used),
+            is_last: records.stop.is_some(),
+            step: Box::new(move || -> Result<Work<Answered>, Error> {
+                let answers = step(&records)?;
+                Ok(Box::new(move |_| {
+                    let answered = self.encode(&self.batch(&mut records), &answers, account)?;
+                    self.plan.buffers.batches.put((records, findings));
+                    Ok(Stage::Done(answered))
+                }))
+            }),
+        }))
+    }
+
+    fn batch<'a>(&'a self, records: &'a mut Records) -> Batch<'a> {
+        let (text, paired) = (&self.text[..records.used], self.paired.as_deref());
+        Batch { origin: &self.origin, text, lines_before: self.lines_before, records, paired }
+    }
+
+    fn encode(
+        &self,
+        batch: &Batch<'_>,
+        answers: &Answers<'_>,
+        Account { ending, tally, remarks }: Account,
+    ) -> Result<Answered, Error> {
+        let mut output = self.plan.buffers.output();
+        let rows = self.plan.encoder.encode(batch, answers, &mut output);
         let output = self.compressed(output)?;
         let checksum = |bytes: &[u8]| {
             let mut checksum = Hasher::new();
-            checksum.update(if plan.is_resumable { bytes } else { &[] });
+            checksum.update(if self.plan.is_resumable { bytes } else { &[] });
             checksum
         };
         let mut paired_checksum = Hasher::new();
-        paired
-            .into_iter()
-            .flatten()
-            .take(answered)
-            .for_each(|grid| add_to_checksum(grid, &mut paired_checksum));
-        let result = Answered {
+        for grid in batch.paired.into_iter().flatten().take(tally.totals.puzzles as usize) {
+            add_to_checksum(grid, &mut paired_checksum);
+        }
+        Ok(Answered {
             output_checksum: checksum(&output),
             output,
             rows,
             is_whole_batch: self.cursor == Cursor::default()
-                && matches!(stint.ending, Ending::Finished(_)),
-            ending: stint.ending,
-            tally: stint.tally,
-            remarks: stint
-                .remarks
-                .into_iter()
-                .map(|remark| place(remark, text, &self.origin))
-                .collect(),
-            used: records.used,
-            lines: records.lines,
-            stop: records.stop,
-            text_checksum: checksum(text),
+                && matches!(ending, Ending::Finished(_)),
+            ending,
+            tally,
+            remarks: remarks.into_iter().map(|it| place(it, batch.text, &self.origin)).collect(),
+            used: batch.records.used,
+            lines: batch.records.lines,
+            stop: batch.records.stop,
+            text_checksum: checksum(batch.text),
             paired_checksum,
-        };
-        plan.buffers.batches.put((records, findings));
-        Ok(result)
+        })
     }
 
     fn read(&self, records: &mut Records) {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::feed::Feed;
 use super::monitor::Monitor;
 use super::ordered::Ordered;
+use super::outlet::Outlet;
 use super::paired::Paired;
 use super::piece::Plan;
-use super::resume::{Replay, Replayed};
+use super::resume::{Mark, Replay, Replayed};
 use super::settings::{Encoding, Settings};
 use super::turn::Turn;
 use super::writer::Writer;
@@ -32,7 +33,12 @@ pub struct Runner<'a, 'm, 'w> {
 type Opened = (Source, Arc<dyn Layout>);
 
 impl Runner<'_, '_, '_> {
-    pub fn run(mut self, inputs: &mut [Inspected], paired: Option<Inspected>) -> Result<(), Error> {
+    pub fn run(
+        mut self,
+        inputs: &mut [Inspected],
+        paired: Option<Inspected>,
+        against: Vec<Inspected>,
+    ) -> Result<(), Error> {
         let (needs, mmap) = (self.operation.needs(), !self.settings.no_mmap);
         let wanted = self.settings.wanted(needs, paired.is_some());
         let mut total_bytes: Option<u64> = inputs.iter().map(Inspected::length).sum();
@@ -44,6 +50,7 @@ impl Runner<'_, '_, '_> {
         let (mut opened, layouts) = self.survey(inputs, &wanted)?;
         let plan = self.plan(&Vec::from_iter(layouts.iter().map(|layout| layout.outline())))?;
 
+        against.into_iter().try_for_each(|known| self.run_prelude(known))?;
         let count = inputs.len();
         self.monitor.total_rows =
             layouts.first().filter(|_| count == 1).and_then(|it| it.outline().rows);
@@ -97,6 +104,21 @@ impl Runner<'_, '_, '_> {
         self.monitor.measure(&self.writer.mark, total_bytes, &self.pool);
         self.monitor.progress.fraction = self.monitor.progress.fraction.map(|_| 1.0);
         self.monitor.tick()
+    }
+
+    /// Reads a file that the input is to be held against, as a job of its own with no output.
+    fn run_prelude(&mut self, known: Inspected) -> Result<(), Error> {
+        let refusal = || Error::Usage("this job holds its input against no other file".into());
+        let (operation, settings) =
+            (self.operation.prelude().ok_or_else(refusal)?, &self.settings.of_prelude());
+        let writer = &mut Writer::new(Outlet::nowhere(), Mark::default(), None);
+        let (encoding, pool, monitor) =
+            (settings.encoding(None), self.pool.clone(), &mut *self.monitor);
+        Runner { operation, settings, encoding, pool, monitor, writer }.run(
+            &mut [known],
+            None,
+            Vec::new(),
+        )
     }
 
     /// Also reads past the grids that an earlier run used, and gives their checksum.

@@ -21,6 +21,8 @@ pub struct Settings {
     pub zero_blanks: bool,
     pub pool: PoolOptions,
     pub column: Option<Column>,
+    /// Whether `column` was chosen for another input, and may not suit these.
+    pub is_column_a_hint: bool,
     pub solution_column: Option<Column>,
     pub shard: Option<Shard>,
     pub no_mmap: bool,
@@ -38,6 +40,14 @@ pub struct Encoding {
 }
 
 impl Settings {
+    /// Those for a file that the input is held against.
+    pub fn of_prelude(&self) -> Self {
+        let Self { pool, no_mmap, largest_chunk, .. } = *self;
+        // The same place in another file may well hold solutions.
+        let column = self.column.clone().filter(|column| matches!(column, Column::Name(_)));
+        Self { pool, column, is_column_a_hint: true, no_mmap, largest_chunk, ..Self::default() }
+    }
+
     pub fn encoding(&self, output: Option<&Path>) -> Encoding {
         let suggested = output.and_then(Format::of_file).filter(|_| self.format.is_none());
         let chosen = suggested.filter(|format| format.is_binary() || self.name_chooses_text);
@@ -55,6 +65,7 @@ impl Settings {
         Wanted {
             role: if is_paired { Role::Puzzles } else { needs.role },
             main: self.column.clone(),
+            is_main_a_hint: self.is_column_a_hint,
             second: self.solution_column.clone().filter(|_| !is_paired),
             is_prose: needs.is_prose && !is_paired,
             all_columns: needs.all_columns,
@@ -70,6 +81,9 @@ impl Settings {
         let cause = match (self.shard, needs.needs_whole_input, inputs) {
             _ if is_paired && needs.role != Role::Graded => {
                 "this job takes no file of answers".into()
+            }
+            (_, Some(reason), _) if self.resume && needs.remembers => {
+                format!("this job cannot be resumed: {reason}")
             }
             (None, ..) => return Ok(()),
             (_, Some(reason), _) => format!("this job cannot be sharded: {reason}"),

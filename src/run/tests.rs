@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
+use super::ordered::Stage::Done;
 use super::*;
 use crate::operation::Totals;
 use crate::testing::{MINIMAL, cases};
-use crate::{Cancel, Error, Format, Grading, Grid, Input, Kind, Puzzles, Recipe};
+use crate::{
+    Cancel, Description, Duplicates, Error, Format, Grading, Grid, Input, Kind, Puzzles, Recipe,
+};
 
 fn partial_file(output: &Path) -> std::path::PathBuf {
     Job::partial_file(output)
@@ -62,7 +65,7 @@ fn as_json(count: usize, is_array: bool) -> String {
     }
 }
 
-const JOBS: usize = 8;
+const JOBS: usize = 9;
 
 fn job(kind: usize) -> Job<'static> {
     match kind {
@@ -73,6 +76,7 @@ fn job(kind: usize) -> Job<'static> {
         4 => Job::shuffle(1, 3),
         5 => Job::solve().format(Format::Grid),
         6 => Job::convert("line,status,puzzle".parse().unwrap()).format(Format::Csv),
+        7 => Job::canon().format(Format::Jsonl),
         _ => Job::solve().format(Format::Append),
     }
 }
@@ -125,6 +129,24 @@ proptest! {
         let varied = run(in_chunks(job(kind), chunk).threads(threads).mmap(route == 1), input).unwrap();
         prop_assert!(varied.1.len() >= 10);
         prop_assert_eq!(varied, run(in_chunks(job(kind), 1 << 20).threads(1), Input::file(&path)).unwrap());
+    }
+
+    #[test]
+    fn totals_and_kept_records_follow_input_order(threads in 1..5usize, chunk in 1..3000usize, is_json: bool) {
+        let [first, second] = if is_json { [as_json(90, false), as_json(200, false)] } else { [mixed(90), mixed(200)] };
+        // What follows `end` is not read, so it is neither counted nor taken as seen.
+        let ended = format!("{first}\nend\n{}", second.repeat(3));
+        let inputs = |first: &str| [first, &second, &second].map(|text| Input::reader("", Cursor::new(format!("{text}\n"))));
+        let results = |first: &str, vary: &dyn Fn(Job<'static>) -> Job<'static>| {
+            let (duplicates, description) = (Duplicates::new(), Description::new("status,clues".parse().unwrap()));
+            let mut kept = Vec::new();
+            vary(Job::dedupe(&duplicates)).run(inputs(first), &mut kept).unwrap();
+            vary(Job::describe(&description)).run(inputs(first), &mut kept).unwrap();
+            (String::from_utf8(kept).unwrap(), duplicates.repeats(), description.histograms())
+        };
+        let varied = results(&ended, &|job| in_chunks(job, chunk).threads(threads));
+        prop_assert!(varied.1 > 200);
+        prop_assert_eq!(varied, results(&first, &|job| job.threads(1)));
     }
 
     #[test]
@@ -396,13 +418,13 @@ fn work_goes_on_behind_a_slow_piece() {
     }
     let mut ordered = ordered::Ordered::new(crate::testing::pool(2).into(), 1, 1);
     let (release, released) = mpsc::channel::<()>();
-    ordered.spawn(move |_| released.recv().map(|()| Bytes(0)).map_err(|_| Error::Cancelled));
+    ordered.spawn(move |_| released.recv().map(|()| Done(Bytes(0))).map_err(|_| Error::Cancelled));
     // Pieces of a MiB each: far more than there are threads, and then the budget is spent.
     let mut spawned = 0;
     for _ in 0..2000 {
         ordered.collect();
         if ordered.has_room() {
-            ordered.spawn(|_| Ok(Bytes(1 << 20)));
+            ordered.spawn(|_| Ok(Done(Bytes(1 << 20))));
             spawned += 1;
         } else if spawned < 24 {
             ordered.wait(None);
@@ -411,4 +433,15 @@ fn work_goes_on_behind_a_slow_piece() {
     assert!((24..30).contains(&spawned), "{spawned}");
     assert!(ordered.pop().is_none());
     release.send(()).unwrap();
+}
+
+#[test]
+fn running_out_of_memory_leaves_the_output_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = saved(&folder, "earlier");
+    let job = in_chunks(Job::dedupe(&Duplicates::new().memory_limit(160_000)), 82);
+    let result = job.run_to_file([Input::reader("", MINIMAL.as_bytes())], &output);
+    assert!(matches!(result, Err(Error::Memory(_))), "{result:?}");
+    assert_eq!(fs::read_to_string(&output).unwrap(), "earlier");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -19,19 +19,36 @@ pub struct Writer<'a> {
     /// The latest point that the job could go on from.
     committed: Mark,
     resumed: u64,
+    can_resume: bool,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(outlet: Outlet<'a>, mark: Mark, compression: Option<Compression>) -> Self {
         let (committed, resumed) = (mark.clone(), mark.tally.totals.puzzles);
-        Self { outlet, frame: Frame::default(), compression, mark, committed, resumed }
+        Self {
+            outlet,
+            frame: Frame::default(),
+            compression,
+            mark,
+            committed,
+            resumed,
+            can_resume: true,
+        }
+    }
+
+    /// Declares that the output is of no use until it is whole.
+    pub fn forgo_resuming(&mut self) {
+        self.can_resume = false;
+        if let Outlet::Partial(partial) = &mut self.outlet {
+            partial.forgo_resuming();
+        }
     }
 
     /// Takes the frame that the rows will go in. Nothing is written until the first of them, or the end.
     pub fn start(&mut self, frame: io::Result<Frame>, resume: bool) -> Result<(), Error> {
         self.frame = frame.map_err(|cause| self.outlet.failure(cause))?;
-        if let (Outlet::Partial(partial), Some(_)) = (&mut self.outlet, &self.frame.container) {
-            partial.forgo_resuming();
+        if self.frame.container.is_some() {
+            self.forgo_resuming();
         }
         let refusal = match &self.frame {
             Frame { container: Some(_), .. } if resume => {
@@ -58,7 +75,7 @@ impl<'a> Writer<'a> {
 
     /// Whether checksums are worth their time.
     pub fn is_resumable(&self) -> bool {
-        self.can_seek() && self.frame.container.is_none()
+        self.can_seek() && self.can_resume
     }
 
     /// Takes some of what follows the last input's last record.
@@ -126,7 +143,7 @@ impl<'a> Writer<'a> {
     /// Declares that what is written answers the input up to `self.mark`.
     pub fn commit(&mut self) -> Result<(), Error> {
         match &mut self.outlet {
-            Outlet::Partial(partial) if self.frame.container.is_none() => {
+            Outlet::Partial(partial) if self.can_resume => {
                 self.committed.clone_from(&self.mark);
                 partial.reach(&self.mark)
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::table::{Field, Table, Values};
 use crate::engine::{Finding, Pool};
 use crate::puzzle::{CELLS, Transform};
-use crate::read::{Batch, Outline};
+use crate::read::{Batch, Outline, Record, Records};
 
 /// What an operation writes.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub enum Output {
     Fields(Vec<Field>),
     /// Some of the input's records, in its own format.
     Records,
+    /// Its results are totals, which its caller reads afterwards.
+    Nothing,
 }
 
 /// An operation's work on one batch: columns for a table, or else a choice of records.
@@ -32,6 +34,14 @@ pub struct Chosen {
     pub record: usize,
     /// What to do to its grids.
     pub transform: Option<Transform>,
+}
+
+impl Chosen {
+    /// Once each, as they are, the records that pass `test`. It is also given their puzzles' indices.
+    pub fn all(records: &Records, test: impl Fn(&Record, Option<usize>) -> bool) -> Vec<Self> {
+        let kept = records.iter().enumerate().filter(|&(_, (record, puzzle))| test(record, puzzle));
+        kept.map(|(record, _)| Self { record, transform: None }).collect()
+    }
 }
 
 impl<'a> Answers<'a> {
@@ -78,6 +88,15 @@ pub trait Encoder: Send + Sync {
     /// What goes around the rows.
     fn frame(&self, _site: &Site) -> io::Result<Frame> {
         Ok(Frame::default())
+    }
+}
+
+/// Makes [`Output::Nothing`].
+pub struct Silence;
+
+impl Encoder for Silence {
+    fn encode(&self, _: &Batch<'_>, _: &Answers<'_>, _: &mut Vec<u8>) -> u64 {
+        0
     }
 }
 

@@ -7,7 +7,7 @@ use super::append::Append;
 use super::compress::Compression;
 use super::delimited::Delimited;
 use super::drawn::{Drawn, Framing};
-use super::encoder::{Encoder, Output};
+use super::encoder::{Encoder, Output, Silence};
 use super::jsonl::{AnswerObjects, FieldObjects};
 use super::line::Lines;
 use super::records::OwnRecords;
@@ -96,6 +96,7 @@ impl Style {
     pub fn encoder(self, output: Output, first: &Outline) -> Result<Arc<dyn Encoder>, String> {
         let (fields, is_answer) = match output {
             Output::Records => return Ok(Arc::new(OwnRecords { first: first.clone() })),
+            Output::Nothing => return Ok(Arc::new(Silence)),
             Output::Answer(answer) => (vec![answer], true),
             Output::Fields(fields) => (fields, false),
         };

@@ -1,7 +1,7 @@
 //! The `jsonl` format: one JSON object a record.
 
 use super::encoder::{Answers, Encoder};
-use super::table::Field;
+use super::table::{Field, Values};
 use crate::puzzle::CELLS;
 use crate::read::{Batch, Content, Value, split_line_end};
 
@@ -79,7 +79,7 @@ impl Encoder for FieldObjects {
 /// A command's answer, after the record's place, its puzzle and a status.
 pub struct AnswerObjects {
     answer: Field,
-    /// Before an answer that is text.
+    /// Before any answer but a solution.
     key: Vec<u8>,
 }
 
@@ -121,12 +121,13 @@ impl Encoder for AnswerObjects {
                         write_string(fault.cause.to_string().as_bytes(), out);
                     }
                     (_, answer) => {
-                        let status: &[&[u8]] = match answer {
-                            Value::Grid(_) => &[b"\"solved\",\"solution\":"],
-                            Value::Integer(_) => &[b"\"counted\"", &self.key],
-                            Value::AtLeast(_) => &[b"\"limit\"", &self.key],
-                            Value::Text(_) => &[b"\"wrong\"", &self.key],
-                            _ => &[],
+                        let status: &[&[u8]] = match (&answers.columns[0], answer) {
+                            (_, Value::Word(_)) => &[],
+                            (Values::Solutions(_), _) => &[b"\"solved\",\"solution\":"],
+                            (_, Value::AtLeast(_)) => &[b"\"limit\"", &self.key],
+                            (Values::Counts { .. }, _) => &[b"\"counted\"", &self.key],
+                            (Values::Verdicts(_), _) => &[b"\"wrong\"", &self.key],
+                            _ => &[b"\"ok\"", &self.key],
                         };
                         status.iter().for_each(|part| out.extend_from_slice(part));
                         write_value(answer, b'.', out);

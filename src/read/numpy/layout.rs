@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::header::{ARCHIVE_MARK, Array, Arrays, Declared, MAGIC, Packing};
 use super::item::Item;
+use crate::prefetch::prefetch_text;
 use crate::puzzle::{CELLS, Grid};
 use crate::read::columns::Wanted;
 use crate::read::fault::Fault;
 use crate::read::framed::CUT_SHORT;
 use crate::read::grid_value::{self, GridValue, NO_CELL, Places};
 use crate::read::layout::{Holder, Layout, Outline};
-use crate::read::prefetch::prefetch;
 use crate::read::records::{Content, Records, Stop};
 use crate::read::survey::{SURVEYED, Survey};
 use crate::read::value::{Type, Value};
@@ -194,7 +194,7 @@ impl Layout for ArrayLayout {
         batch.used = rows.start;
         for start in rows.clone().step_by(self.row_bytes).take(most) {
             let span = start..start + self.row_bytes;
-            prefetch(text, start);
+            prefetch_text(text, start);
             let (row, number) = (&text[span.clone()], batch.lines);
             (batch.used, batch.lines) = (span.end, number + 1);
             match main.digits(row) {

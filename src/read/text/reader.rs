@@ -4,12 +4,12 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 use super::fields::Separator;
 use super::shape::{Arrangement, Shape};
+use crate::prefetch::prefetch_text;
 use crate::puzzle::{CELLS, Grid};
 use crate::read::grid_value::{
     Assembled, Assembler, bare_grid, convert, count_unsolved_grids, may_hide_a_puzzle,
 };
 use crate::read::lines::{Line, MAX_LINE, count_lines, line_end_length};
-use crate::read::prefetch::prefetch;
 use crate::read::records::{Content, Records, Stop};
 
 pub struct Reader<'a> {
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
     ) {
         let (text, mut start, mut number) = (self.text, batch.used, batch.lines);
         'lines: while batch.records.len() < most {
-            prefetch(text, start);
+            prefetch_text(text, start);
             let mut field = start;
             for _ in 0..column {
                 match (separator, next_stop(simd, text, field, self.lines.joiner)) {
