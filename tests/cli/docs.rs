@@ -1,16 +1,44 @@
-//! The shell examples in `docs/cluster.md`, run as they stand.
+//! The manual's shell examples, run as they stand.
 
 use super::*;
 
-/// Runs the first example that has `word`, with these variables set, where `puzzles.csv` is.
-fn run_example(desk: &Desk, word: &str, variables: &[(&str, String)]) -> bool {
-    let examples = include_str!("../../docs/cluster.md").split("```sh\n").skip(1);
-    let mut scripts = examples.filter_map(|text| text.split("```").next());
+fn examples(page: &str) -> impl Iterator<Item = &str> {
+    page.split("```sh\n").skip(1).filter_map(|text| text.split("```").next())
+}
+
+fn bash(desk: &Desk, script: &str) -> Command {
     let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_ninefold")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut bash = Command::new("bash");
-    bash.args(["-c", scripts.find(|script| script.contains(word)).unwrap()]).current_dir(&desk.0);
-    bash.env("PATH", path).envs(variables.iter().cloned()).timeout(PATIENCE).ok().is_ok()
+    bash.args(["-c", script]).current_dir(&desk.0).env("PATH", path).timeout(PATIENCE);
+    bash
+}
+
+/// Runs the first example in `cluster.md` that has `word`, with these variables set.
+fn run_example(desk: &Desk, word: &str, variables: &[(&str, String)]) -> bool {
+    let script = examples(include_str!("../../docs/cluster.md")).find(|it| it.contains(word));
+    bash(desk, script.unwrap()).envs(variables.iter().cloned()).ok().is_ok()
+}
+
+/// Runs all of a page's examples in turn. Each line of its `text` blocks must be one that they print.
+fn follow(page: &str) -> Desk {
+    let (desk, script) = (Desk::new(), String::from_iter(examples(page)));
+    let ran: Ran = bash(&desk, &format!("set -eo pipefail\n{script}")).output().unwrap().into();
+    assert_eq!(ran.code, 0, "{}", ran.err);
+    let shown = page.split("```text\n").skip(1).filter_map(|text| text.split("```").next());
+    for line in shown.flat_map(str::lines) {
+        let mut printed = ran.out.lines().chain(ran.err.lines());
+        assert!(printed.any(|it| it == line), "{line:?} is not in\n{}{}", ran.out, ran.err);
+    }
+    desk
+}
+
+#[test]
+fn cleaning_a_data_set() {
+    let desk = follow(include_str!("../../docs/cleaning.md"));
+    desk.run("dedupe clean-test.csv --against clean-train.parquet --keep seen", "")
+        .says("written: 0 of 200");
+    assert_eq!(desk.read("leaked.csv").lines().count(), 101);
 }
 
 fn desk_and_answers() -> (Desk, String) {

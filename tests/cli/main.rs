@@ -1,6 +1,7 @@
 //! Runs the real binary.
 
 mod bench;
+mod cleaning;
 #[cfg(target_os = "linux")]
 mod docs;
 #[cfg(target_os = "linux")]

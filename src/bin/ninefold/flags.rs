@@ -8,14 +8,14 @@ use std::str::FromStr;
 use anyhow::ensure;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ninefold::{Backend, Column, Engine, Error, Format, Grid, Input, Shard};
+use ninefold::{Backend, Column, Engine, Error, Format, Grid, Input, Job, Shard};
 
 use crate::numbers;
 use crate::progress::When;
 use crate::terminal::say;
 
-pub const FIELDS_HELP: &str = "The columns to write, with commas between: puzzle, solution, status, count, \
-    clues, file, line, and the input's own as NAME, in.NAME, in.N or *";
+pub const FIELDS_HELP: &str = "The fields, with commas between: puzzle, solution, status, count, \
+    clues, canonical, file, line, and the input's own as NAME, in.NAME, in.N or *";
 
 pub fn one_of<T: FromStr<Err = Error> + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],
@@ -80,9 +80,21 @@ pub struct Searching {
     /// Where the lanes engine runs; auto is the best that the CPU has
     #[arg(long, default_value = "auto", value_parser = one_of::<Backend>(Backend::NAMES))]
     pub backend: Backend,
+    #[command(flatten)]
+    pub sharding: Sharding,
+}
+
+#[derive(Args)]
+pub struct Sharding {
     /// Answer only part I of N of one plain file; the parts' outputs join to the whole's
     #[arg(long, value_name = "I/N", help_heading = "Input")]
-    pub shard: Option<Shard>,
+    shard: Option<Shard>,
+}
+
+impl Sharding {
+    pub fn cut<'a>(&self, job: Job<'a>) -> Job<'a> {
+        self.shard.into_iter().fold(job, Job::shard)
+    }
 }
 
 #[derive(Args)]

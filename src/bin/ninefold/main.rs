@@ -2,8 +2,10 @@
 
 mod bench;
 mod commands;
+mod description;
 mod flags;
 mod numbers;
+mod page;
 mod progress;
 mod report_file;
 mod runner;

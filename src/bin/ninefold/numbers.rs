@@ -1,6 +1,9 @@
 //! Numbers as people write and read them.
 
 use std::num::NonZero;
+use std::ops::RangeInclusive;
+
+use indicatif::HumanCount;
 
 /// A whole number, also as `1_000`, `1e6`, `2.5k`, `1M` or `1G`.
 pub fn whole(text: &str) -> Result<u64, &'static str> {
@@ -34,6 +37,32 @@ pub fn limit(text: &str) -> Result<u64, &'static str> {
 pub fn threads(text: &str) -> Result<u16, &'static str> {
     let threads = text.parse().map(NonZero::get);
     threads.map_err(|_| "expected from 1 to 65535 threads; leave it out to use every core")
+}
+
+/// `A..B`, `A..`, `..B` or `A`, within `all`.
+fn range<T: Copy + PartialOrd>(
+    text: &str,
+    all: RangeInclusive<T>,
+    end: impl Fn(&str) -> Result<T, String>,
+) -> Result<RangeInclusive<T>, String> {
+    let (from, to) = match text.split_once("..") {
+        Some(("", to)) => (*all.start(), end(to)?),
+        Some((from, "")) => (end(from)?, *all.end()),
+        Some((from, to)) => (end(from)?, end(to)?),
+        None => (end(text)?, end(text)?),
+    };
+    if from <= to { Ok(from..=to) } else { Err("the range ends before it starts".into()) }
+}
+
+pub fn clues(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let expected = "expected numbers from 0 to 81, as in 22..25, 22.., ..25 or 17";
+    range(text, 0..=81, |end| end.parse().ok().filter(|&it| it <= 81).ok_or(expected.into()))
+}
+
+/// `3 of 4 (75.00%)`
+pub fn share(part: u64, all: u64) -> String {
+    let percent = percent(part, all).map(|percent| format!(" ({percent})"));
+    format!("{} of {}{}", HumanCount(part), HumanCount(all), percent.unwrap_or_default())
 }
 
 /// Rounded down, so that 100% means all. `None` of nothing.

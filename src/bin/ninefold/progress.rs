@@ -26,12 +26,12 @@ pub enum When {
 
 pub struct Meter {
     on_terminal: bool,
-    start: Instant,
     /// When to show progress next, if ever.
     due: Cell<Option<Instant>>,
     bar: OnceCell<ProgressBar>,
     /// Where the run set out from, which for a resumed one is not the start.
-    outset: OnceCell<Progress>,
+    outset: Cell<Option<(Instant, Progress)>>,
+    latest: Cell<u64>,
 }
 
 impl Meter {
@@ -40,18 +40,22 @@ impl Meter {
         let wanted = when == When::Always || when == When::Auto && on_terminal;
         Self {
             on_terminal,
-            start,
             due: Cell::new(wanted.then(|| start + MOMENT)),
             bar: OnceCell::new(),
-            outset: OnceCell::new(),
+            outset: Cell::new(None),
+            latest: Cell::new(0),
         }
     }
 
     /// Shows a job's progress, with the solutions so far if it is `counting`.
     pub fn update(&self, progress: &Progress, counting: bool) {
-        let outset = self.outset.get_or_init(|| *progress);
+        // The count starts again after each file that the input is held against.
+        let goes_on = self.latest.replace(progress.puzzles) <= progress.puzzles;
+        let earlier = self.outset.get().filter(|_| goes_on);
+        let (start, outset) = earlier.unwrap_or_else(|| (Instant::now(), *progress));
+        self.outset.set(Some((start, outset)));
         self.show(progress.fraction, || {
-            let elapsed = self.start.elapsed();
+            let elapsed = start.elapsed().max(Duration::from_millis(1));
             let speed = (progress.puzzles - outset.puzzles) as f64 / elapsed.as_secs_f64();
             let mut text = format!("{} puzzles, {}/s", HumanCount(progress.puzzles), rate(speed));
             if counting {

@@ -25,3 +25,14 @@ pub fn check_writable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     };
     probe.with_context(|| format!("cannot write {}", path.display()))
 }
+
+/// Refuses to write two reports to one place.
+pub fn check_apart<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<()> {
+    let mut earlier = Vec::new();
+    for path in paths {
+        let absolute = std::path::absolute(path)?;
+        ensure!(!earlier.contains(&absolute), "{} is named for two outputs", path.display());
+        earlier.push(absolute);
+    }
+    Ok(())
+}

@@ -128,10 +128,7 @@ impl<'a> Runner<'a> {
         let job =
             self.format.into_iter().fold(job.cancel_on(self.cancel).colour(colour), Job::format);
         match self.searching {
-            Some(flags) => flags
-                .shard
-                .into_iter()
-                .fold(job.engine(flags.engine).backend(flags.backend), Job::shard),
+            Some(flags) => flags.sharding.cut(job.engine(flags.engine).backend(flags.backend)),
             None => job,
         }
     }

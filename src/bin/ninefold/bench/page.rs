@@ -1,6 +1,6 @@
-//! A comparison as one page, with no scripts and no requests. maud escapes all text.
+//! A comparison as one page.
 
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::html;
 
 use super::charts::{bars, colour, scaling};
 use super::compare::{Comparison, LEGEND, Row};
@@ -30,61 +30,48 @@ pub fn page(comparison: &Comparison<'_>) -> String {
     ];
     let title = sides.iter().map(|side| &*side.label).collect::<Vec<_>>().join(" vs ");
 
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) " · ninefold" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                p.kicker { "Sudoku throughput, measured with ninefold" }
-                h1 { (title) }
-                @for verdict in comparison.verdicts() { p.verdict { (verdict) } }
-                div.cards {
-                    @for (number, side) in sides.iter().enumerate() {
-                        section.card style={ "border-top-color:" (colour(number)) } {
-                            h3 { (side.label) }
-                            @for threads in Threads::BOTH {
-                                @let score = side.score(threads);
-                                p { strong { (rate(score.value)) } (format!(" ±{:.0}% on {}", 100.0 * score.spread, threads.text())) }
-                            }
-                        }
+    let body = html! {
+        @for verdict in comparison.verdicts() { p.verdict { (verdict) } }
+        div.cards {
+            @for (number, side) in sides.iter().enumerate() {
+                section.card style={ "border-top-color:" (colour(number)) } {
+                    h3 { (side.label) }
+                    @for threads in Threads::BOTH {
+                        @let score = side.score(threads);
+                        p { strong { (rate(score.value)) } (format!(" ±{:.0}% on {}", 100.0 * score.spread, threads.text())) }
                     }
                 }
-                p.aside { "Scores are puzzles a second: the geometric mean over the workloads, for the search alone." }
-                @for note in &comparison.notes { p.note { (note) } }
-
-                h2 { "Throughput" }
-                p.aside { "Each workload has a scale of its own. Whiskers show the spread of the samples." }
-                (bars(comparison, "Search on all threads, puzzles a second", &speeds(Scope::Search, Threads::All)))
-                (bars(comparison, "File to file on all threads, puzzles a second", &speeds(Scope::File, Threads::All)))
-                @if sides.iter().any(|side| side.gpu(0).is_some()) {
-                    (bars(comparison, "Search on the GPU with copies, puzzles a second", &rows(&|side, workload| side.gpu(workload))))
-                }
-                h2 { "Scaling" }
-                (scaling(comparison))
-                h2 { "Per core" }
-                (bars(comparison, "Score for each core, puzzles a second", &cores))
-                (bars(comparison, "Search on one thread, puzzles a second", &speeds(Scope::Search, Threads::One)))
-
-                h2 { "Machines" }
-                div.sheet { table.facts {
-                    tr { th {} @for side in sides { th { (side.label) } } }
-                    @for (index, (name, _)) in facts(sides[0].record).iter().enumerate() {
-                        tr { th { (name) } @for side in sides { td { (facts(side.record)[index].1) } } }
-                    }
-                } }
-                h2 { "Every figure" }
-                p.aside { (LEGEND) }
-                div.sheet { table.figures {
-                    tr { @for head in comparison.heads() { th { (head) } } }
-                    @for row in comparison.rows() { tr { @for cell in row.cells() { td { (cell) } } } }
-                } }
             }
         }
+        p.aside { "Scores are puzzles a second: the geometric mean over the workloads, for the search alone." }
+        @for note in &comparison.notes { p.note { (note) } }
+
+        h2 { "Throughput" }
+        p.aside { "Each workload has a scale of its own. Whiskers show the spread of the samples." }
+        (bars(comparison, "Search on all threads, puzzles a second", &speeds(Scope::Search, Threads::All)))
+        (bars(comparison, "File to file on all threads, puzzles a second", &speeds(Scope::File, Threads::All)))
+        @if sides.iter().any(|side| side.gpu(0).is_some()) {
+            (bars(comparison, "Search on the GPU with copies, puzzles a second", &rows(&|side, workload| side.gpu(workload))))
+        }
+        h2 { "Scaling" }
+        (scaling(comparison))
+        h2 { "Per core" }
+        (bars(comparison, "Score for each core, puzzles a second", &cores))
+        (bars(comparison, "Search on one thread, puzzles a second", &speeds(Scope::Search, Threads::One)))
+
+        h2 { "Machines" }
+        div.sheet { table.facts {
+            tr { th {} @for side in sides { th { (side.label) } } }
+            @for (index, (name, _)) in facts(sides[0].record).iter().enumerate() {
+                tr { th { (name) } @for side in sides { td { (facts(side.record)[index].1) } } }
+            }
+        } }
+        h2 { "Every figure" }
+        p.aside { (LEGEND) }
+        div.sheet { table.figures {
+            tr { @for head in comparison.heads() { th { (head) } } }
+            @for row in comparison.rows() { tr { @for cell in row.cells() { td { (cell) } } } }
+        } }
     };
-    page.into_string()
+    crate::page::page("Sudoku throughput, measured with ninefold", &title, body)
 }

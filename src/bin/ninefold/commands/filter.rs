@@ -1,22 +1,30 @@
 //! `ninefold filter`.
 
-use ninefold::{Cancel, Job, Kind};
+use std::ops::RangeInclusive;
+
+use ninefold::{Cancel, Criteria, Job, Kind};
 
 use crate::flags::{Reading, Searching, Writing, one_of};
+use crate::numbers;
 use crate::runner::Runner;
 use crate::terminal::Exit;
 
 const EXAMPLES: &str = "Examples:
   ninefold filter --keep unique puzzles.csv -o clean.csv
+  ninefold filter --clues ..22 puzzles.txt
   ninefold filter --keep multiple,unsolvable,invalid train.parquet -o bad.parquet";
 
-/// Keep the records of some kinds, byte for byte
+/// Keep the records that pass every test given, byte for byte
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("tests").required(true).multiple(true))]
 pub struct Filter {
     /// The kinds of record to keep, with commas between
-    #[arg(long, required = true, value_name = "KINDS", value_delimiter = ',', value_parser = one_of::<Kind>(Kind::NAMES))]
-    keep: Vec<Kind>,
+    #[arg(long, group = "tests", value_name = "KINDS", value_delimiter = ',', value_parser = one_of::<Kind>(Kind::NAMES))]
+    keep: Option<Vec<Kind>>,
+    /// Keep puzzles with so many givens: A..B with both ends, A.., ..B or A
+    #[arg(long, group = "tests", value_name = "A..B", value_parser = numbers::clues)]
+    clues: Option<RangeInclusive<usize>>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -27,7 +35,10 @@ pub struct Filter {
 
 impl Filter {
     pub fn run(self, cancel: &Cancel) -> anyhow::Result<Exit> {
-        let runner = Runner::new(&self.writing, cancel).searching(&self.searching, 2);
-        Ok(Exit::of(&runner.read(Job::filter(&self.keep), &self.reading)?, 0))
+        let criteria = self.keep.as_deref().into_iter().fold(Criteria::new(), Criteria::kinds);
+        let criteria = self.clues.into_iter().fold(criteria, Criteria::clues);
+        let limit = if self.keep.is_some() { 2 } else { 0 };
+        let runner = Runner::new(&self.writing, cancel).searching(&self.searching, limit);
+        Ok(Exit::of(&runner.read(Job::filter_by(criteria), &self.reading)?, 0))
     }
 }

@@ -1,10 +1,13 @@
 //! The list of commands.
 
 mod bench;
+mod canon;
 mod compare;
 mod completions;
 mod convert;
 mod count;
+mod dedupe;
+mod describe;
 mod filter;
 mod generate;
 mod shuffle;
@@ -22,6 +25,9 @@ pub enum Command {
     Filter(filter::Filter),
     Verify(verify::Verify),
     Convert(convert::Convert),
+    Describe(describe::Describe),
+    Canon(canon::Canon),
+    Dedupe(dedupe::Dedupe),
     Generate(generate::Generate),
     Shuffle(shuffle::Shuffle),
     Bench(bench::Bench),
@@ -38,6 +44,9 @@ impl Command {
             Self::Filter(filter) => filter.run(cancel),
             Self::Verify(verify) => verify.run(cancel),
             Self::Convert(convert) => convert.run(cancel),
+            Self::Describe(describe) => describe.run(cancel),
+            Self::Canon(canon) => canon.run(cancel),
+            Self::Dedupe(dedupe) => dedupe.run(cancel),
             Self::Generate(generate) => generate.run(cancel),
             Self::Shuffle(shuffle) => shuffle.run(cancel),
             Self::Bench(bench) => bench.run(cancel),

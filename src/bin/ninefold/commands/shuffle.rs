@@ -2,7 +2,7 @@
 
 use ninefold::{Cancel, Column, Job};
 
-use crate::flags::{Reading, Seed, Writing};
+use crate::flags::{Reading, Seed, Sharding, Writing};
 use crate::numbers;
 use crate::runner::Runner;
 use crate::terminal::Exit;
@@ -26,12 +26,14 @@ pub struct Shuffle {
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
+    sharding: Sharding,
+    #[command(flatten)]
     writing: Writing,
 }
 
 impl Shuffle {
     pub fn run(self, cancel: &Cancel) -> anyhow::Result<Exit> {
-        let job = Job::shuffle(self.seed.get(&self.writing)?, self.copies);
+        let job = self.sharding.cut(Job::shuffle(self.seed.get(&self.writing)?, self.copies));
         let job = self.solution_column.into_iter().fold(job, Job::solution_column);
         Ok(Exit::of(
             &Runner::new(&self.writing, cancel)

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use indicatif::HumanCount;
-use ninefold::{Cancel, Column, Fields, Grading, Job, Score, Shard};
+use ninefold::{Cancel, Column, Fields, Grading, Job, Score};
 
-use crate::flags::{Formatting, Reading, Writing, input, is_dash};
-use crate::numbers::percent;
+use crate::flags::{Formatting, Reading, Sharding, Writing, input, is_dash};
+use crate::numbers::share;
 use crate::runner::Runner;
 use crate::terminal::{Exit, say};
 
@@ -37,9 +36,8 @@ pub struct Verify {
     formatting: Formatting,
     #[command(flatten)]
     reading: Reading,
-    /// Check only part I of N of one plain file
-    #[arg(long, value_name = "I/N", help_heading = "Input")]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    sharding: Sharding,
     #[command(flatten)]
     writing: Writing,
 }
@@ -55,7 +53,7 @@ impl Verify {
         let job =
             self.solution_column.into_iter().fold(Job::verify(&grading), Job::solution_column);
         let job = self.answers.as_deref().map(input).into_iter().fold(job, Job::answers);
-        let job = self.shard.into_iter().fold(job, Job::shard);
+        let job = self.sharding.cut(job);
         let summary = Runner::new(&self.writing, cancel)
             .formatting(&self.formatting)
             .read(job, &self.reading)?;
@@ -70,11 +68,6 @@ impl Verify {
         self.by.iter().for_each(|by| say_groups(by, &grading.groups()));
         Ok(Exit::of(&summary, total.answers - total.right))
     }
-}
-
-fn share(part: u64, all: u64) -> String {
-    let percent = percent(part, all).map(|percent| format!(" ({percent})"));
-    format!("{} of {}{}", HumanCount(part), HumanCount(all), percent.unwrap_or_default())
 }
 
 fn say_groups(by: &Fields, groups: &[(String, Score)]) {
