@@ -6,17 +6,33 @@ or (N, 9, 9), and answer in kind. They use all cores, release the GIL and answer
 import `ninefold.polars`.
 """
 
-from ._files import Summary, convert_file, count_file, read, solve_file
+from ._analysis import canonical, clues, duplicated
+from ._files import (
+    Summary,
+    Totals,
+    convert_file,
+    count_file,
+    describe_file,
+    read,
+    run_file,
+    solve_file,
+)
 from ._grids import Score, count, generate, score, shuffle, solve, to_array, to_strings, verify
 
 __all__ = [
     "Score",
     "Summary",
+    "Totals",
+    "canonical",
+    "clues",
     "convert_file",
     "count",
     "count_file",
+    "describe_file",
+    "duplicated",
     "generate",
     "read",
+    "run_file",
     "score",
     "shuffle",
     "solve",

@@ -4,18 +4,26 @@ import numpy as np
 from numpy.typing import NDArray
 from pandas import Series
 
+from ._analysis import canonical, clues, duplicated
 from ._arguments import Blank, Errors
-from ._files import PathLike, Summary, convert_file, count_file, solve_file
+from ._commands import PathLike
+from ._files import Summary, Totals, convert_file, count_file, describe_file, run_file, solve_file
 from ._grids import Score, score, to_array
 
 __all__ = [
     "Score",
     "Summary",
+    "Totals",
+    "canonical",
+    "clues",
     "convert_file",
     "count",
     "count_file",
+    "describe_file",
+    "duplicated",
     "generate",
     "read",
+    "run_file",
     "score",
     "shuffle",
     "solve",

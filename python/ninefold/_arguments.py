@@ -2,7 +2,7 @@
 
 import operator
 import secrets
-from typing import Literal
+from typing import Any, Literal
 
 Errors = Literal["raise", "status"]
 Blank = Literal[".", "0"]
@@ -29,6 +29,19 @@ def count_limit(limit: int | None) -> int:
 def seed_or_new(seed: int | None) -> int:
     """A new seed comes from the system, since a forked process shares any generator of ours."""
     return secrets.randbits(64) if seed is None else at_least(0, "seed", seed)
+
+
+def ends(name: str, given: Any, least: Any, most: Any) -> list[Any]:
+    """Of a range given as one number, or as a pair with None for an open end."""
+    low, high = given if isinstance(given, tuple | list) else (given, given)
+    low, high = least if low is None else low, most if high is None else high
+    if not least <= low <= high <= most:
+        raise ValueError(f"{name} must rise, from {least} to {most} at most, not {given!r}")
+    return [low, high]
+
+
+def clue_range(clues: Any) -> list[int]:
+    return [operator.index(end) for end in ends("clues", clues, 0, 81)]
 
 
 def one_of(name: str, value: str, *choices: str) -> str:

@@ -32,6 +32,9 @@ class Items:
     def solutions(self, rows: Rows) -> Any:
         return self.in_kind(_native.to_strings(rows, np.ascontiguousarray(rows[:, 0])), object)
 
+    def grids(self, rows: Rows) -> Any:
+        return self.in_kind(_native.to_strings(rows, self.parsed.blanks(ord("."))), object)
+
     def copies(self, rows: Rows, copies: int) -> Any:
         blanks = np.frombuffer("".join(map(_blank_of, self.items)).encode(), np.uint8)
         blanks = np.repeat(np.where(self.parsed.is_bad, 0, blanks), copies)
@@ -70,6 +73,8 @@ class Numbers:
     def solutions(self, rows: Rows) -> Any:
         return self.copies(rows, 1)
 
+    grids = solutions
+
     def copies(self, rows: Rows, copies: int) -> Any:
         shape = self.shape if copies == 1 else (len(rows), *self.grid_shape)
         return rows.reshape(shape).astype(self.dtype, copy=False)
@@ -89,7 +94,7 @@ def read(grids: Any, noun: str, raises: bool) -> Batch:
 
 
 def read_any(grids: Any, is_strict: bool = False, extract: bool = False) -> Batch:
-    """If it `is_strict`, an array must hold integers from 0 to 9, since it is answered in its type."""
+    """If it `is_strict`, an array must hold integers from 0 to 9, as it is answered in kind."""
     if grids is None or isinstance(grids, str | bytes | int | float):
         return Items(from_items([grids], extract), [grids], grids, is_single=True)
     if not hasattr(grids, "__array__"):
@@ -98,9 +103,7 @@ def read_any(grids: Any, is_strict: bool = False, extract: bool = False) -> Batc
     if array.dtype.kind in "OUST" or array.ndim == 1 and _is_series(grids, "pandas"):
         return _read_items(array.tolist(), grids, extract)
     if array.dtype.kind not in ("iu" if is_strict else "iuf"):
-        raise TypeError(
-            f"an array of grids must hold integers, not {array.dtype}; try to_array"
-        )
+        raise TypeError(f"an array of grids must hold integers, not {array.dtype}; try to_array")
     if shape := grid_shape(array):
         return Numbers(
             from_numbers(array, any_blank=not is_strict), array.shape, shape, array.dtype

@@ -5,16 +5,16 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from tqdm.auto import tqdm
 
 from . import _native
-from ._arguments import Blank, Errors, blank_byte, column_name, count_limit, raises, thread_count
+from ._arguments import Blank, Errors, column_name, count_limit, raises, thread_count
+from ._commands import Options, PathLike, paths, with_commas
 from ._values import Parsed
 
-PathLike = str | os.PathLike[str]
 Format = Literal["line", "grid", "pretty", "append", "jsonl", "csv", "tsv", "parquet", "npy"]
 OnProgress = Callable[[int, float | None], object]
 
@@ -32,15 +32,10 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Options:
-    """All that decides the output. Shard folders store these fields by name."""
+class Totals(Summary):
+    """A summary with a command's own totals: the scores of `verify`, or what `dedupe` found."""
 
-    # None to solve.
-    limit: int | None
-    unique: bool
-    # None leaves it to the output's name.
-    format: str | None
-    column: str | None
+    counts: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -48,13 +43,11 @@ class Run:
     """What one run reads and writes, and how."""
 
     inputs: list[str]
-    output: str
+    output: str | None
     member: str | None = None
     shard: tuple[int, int] | None = None
     resume: bool = False
     threads: int = 0
-    # To convert: the fields, and whether a blank is 0.
-    table: tuple[str, bool] | None = None
 
 
 def read(
@@ -99,7 +92,7 @@ def solve_file(
     are answered `invalid`, and the first ten are logged as warnings to the logger "ninefold".
     """
     run = Run([os.fspath(input)], os.fspath(output), member, shard, resume, thread_count(threads))
-    return _run(Options(None, bool(unique), format, column_name(column)), run, progress)
+    return _run(Options.of("solve", format, column, unique=unique), run, progress)[0]
 
 
 def count_file(
@@ -117,7 +110,7 @@ def count_file(
 ) -> Summary:
     """Does what `ninefold count INPUT -o OUTPUT` does. The options are as for `solve_file`."""
     run = Run([os.fspath(input)], os.fspath(output), member, shard, resume, thread_count(threads))
-    return _run(Options(count_limit(limit), False, format, column_name(column)), run, progress)
+    return _run(Options.of("count", format, column, limit=limit), run, progress)[0]
 
 
 def convert_file(
@@ -140,19 +133,65 @@ def convert_file(
     `input` is one path or several, and `fields` a list of names, or one string with commas. The
     other options are as for `solve_file`.
     """
-    paths = [os.fspath(it) for it in ([input] if isinstance(input, str | os.PathLike) else input)]
-    if not paths:
-        raise ValueError("there is no input to convert")
-    table = fields if isinstance(fields, str) else ",".join(fields), blank_byte(blank) == ord("0")
-    run = Run(paths, os.fspath(output), member, shard, resume, thread_count(threads), table)
-    return _run(Options(count_limit(limit), False, format, column_name(column)), run, progress)
+    options = Options.of("convert", format, column, fields=fields, blank=blank, limit=limit)
+    run = Run(paths(input), os.fspath(output), member, shard, resume, thread_count(threads))
+    return _run(options, run, progress)[0]
 
 
-def _run(options: Options, run: Run, progress: bool | OnProgress) -> Summary:
+def run_file(
+    command: str,
+    input: PathLike | Iterable[PathLike],
+    output: PathLike,
+    *,
+    format: Format | None = None,
+    column: str | int | None = None,
+    member: str | None = None,
+    shard: tuple[int, int] | None = None,
+    resume: bool = False,
+    threads: int | None = None,
+    progress: bool | OnProgress = False,
+    **options: Any,
+) -> Totals:
+    """Does what `ninefold COMMAND INPUT… -o OUTPUT` does, for any command that answers a file.
+
+    `options` are the command's own flags, as in `keep="unique"`, `clues=(22, 25)` or
+    `against=[paths]`. The others are as for `solve_file`.
+    """
+    run = Run(paths(input), os.fspath(output), member, shard, resume, thread_count(threads))
+    summary, counts = _run(Options.of(command, format, column, **options), run, progress)
+    return Totals(**asdict(summary), counts=counts.get("", {}))
+
+
+def describe_file(
+    input: PathLike | Iterable[PathLike],
+    *,
+    fields: str | Iterable[str] = "status,clues",
+    limit: int | None = 1_000_000,
+    column: str | int | None = None,
+    member: str | None = None,
+    threads: int | None = None,
+    progress: bool | OnProgress = False,
+) -> dict[str, dict[str, int]]:
+    """Returns, for each field, how many records have each value, as `ninefold describe` counts.
+
+    Values are text, and "" stands for none. The options are as for `convert_file`.
+    """
+    own = {"fields": with_commas(fields), "limit": count_limit(limit)}
+    options = Options(None, False, None, column_name(column), "describe", own)
+    return _run(options, Run(paths(input), None, member, threads=thread_count(threads)), progress)[
+        1
+    ]
+
+
+def _run(
+    options: Options, run: Run, progress: bool | OnProgress
+) -> tuple[Summary, dict[str, dict[str, int]]]:
+    if not run.inputs:
+        raise ValueError("there is no input")
     with reporting(progress) as report:
-        summary = Summary(*_native.run_file(options, run, report, log.warning))
-        report(summary.puzzles, 1.0)
-    return summary
+        totals, counts = _native.run_file(options, run, report, log.warning)
+        report(totals[0], 1.0)
+    return Summary(*totals), {name: dict(group) for name, group in counts}
 
 
 @contextmanager

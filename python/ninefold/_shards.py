@@ -9,15 +9,17 @@ import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from . import _native
-from ._files import Options, Run, Summary
+from ._commands import Options
+from ._files import Run, Summary
 from ._publishing import make_folder, publish, temporary, write_json
 
 VERSION = 2
+COMPRESSED = (".gz", ".zst", ".xz")
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,11 @@ class Report:
     notices: list[str]
     # Of the part's answers.
     crc32: int
+    counts: dict[str, int] = field(default_factory=dict)
 
     def stored(self) -> dict[str, Any]:
         """With a checksum of its own, since damage can leave valid JSON."""
-        fields = asdict(self)
+        fields = {name: it for name, it in asdict(self).items() if it or name != "counts"}
         return {**fields, "check": zlib.crc32(json.dumps(fields).encode())}
 
 
@@ -63,11 +66,11 @@ class Shards:
         cls, input: Path, folder: Path, options: Options, parts: int | None, usual_parts: int
     ) -> "Shards":
         path, stamp = folder / "manifest.json", _stamp(input)
+        is_name_written = options.format == "jsonl" or options.command == "convert"
         ours: dict[str, Any] = {
             "ninefold_shards": VERSION,
-            # The name is part of jsonl's output.
-            "input": [stamp[0], _crc32(input), str(input) if options.format == "jsonl" else None],
-            "options": asdict(options),
+            "input": [stamp[0], _crc32(input), str(input) if is_name_written else None],
+            "options": options.stored(),
             "parts": parts or usual_parts,
             "job": uuid.uuid4().hex,
         }
@@ -97,7 +100,7 @@ class Shards:
     def _compression(self) -> str:
         """The ending of the output's name, if that compresses it. Archives join as text does."""
         suffix = Path(self.folder.stem).suffix.lower()
-        return suffix if suffix in (".gz", ".zst", ".xz") else ""
+        return suffix if suffix in COMPRESSED else ""
 
     def _path(self, part: int) -> Path:
         return self.folder / f"{part}-{self.job}.txt"
@@ -106,9 +109,8 @@ class Shards:
         """None unless the part is finished and sound."""
         try:
             stored = json.loads(self._path(part).with_suffix(".json").read_text())
-            report = Report(
-                Summary(**stored["summary"]), stored["notices"], _crc32(self._path(part))
-            )
+            summary, crc32 = Summary(**stored["summary"]), _crc32(self._path(part))
+            report = Report(summary, stored["notices"], crc32, stored.get("counts", {}))
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
         return report if report.stored() == stored else None
@@ -120,8 +122,9 @@ class Shards:
         draft, notices = temporary(self.folder).with_suffix(self._compression()), list[str]()
         # Dask runs a task on each of a worker's cores, so one thread is right.
         run = Run([str(self.input)], str(draft), shard=(part, self.parts), threads=1)
-        totals = _native.run_file(self.options, run, lambda *_: None, notices.append)
-        return self._finish(part, draft, Report(Summary(*totals), notices, 0))
+        totals, groups = _native.run_file(self.options, run, lambda *_: None, notices.append)
+        counts = {name: count for _, group in groups for name, count in group}
+        return self._finish(part, draft, Report(Summary(*totals), notices, 0, counts))
 
     def _finish(self, part: int, draft: Path, report: Report) -> Report:
         report = replace(report, crc32=_crc32(draft))

@@ -34,6 +34,10 @@ class Parsed:
         """With a clashing grid for each bad one, since an empty one would be solved."""
         return np.where(self.is_bad[:, None], 1, self.rows) if self.is_bad.any() else self.rows
 
+    def sound(self) -> Rows:
+        """The rows that are not bad."""
+        return self.rows[~self.is_bad] if self.is_bad.any() else self.rows
+
     def blanks(self, blank: int) -> Rows:
         """As the native writers of strings take them."""
         return np.where(self.is_bad, 0, blank).astype(np.uint8)

@@ -5,19 +5,23 @@ same paths. Finished shards wait in `OUTPUT.shards`, so after a crash the same c
 missing ones.
 """
 
-from dataclasses import astuple
+import os
+from collections import Counter
+from dataclasses import asdict, astuple
 from pathlib import Path
+from typing import Any
 
 try:
     from distributed import Client, as_completed
 except ImportError as error:
     raise ImportError('ninefold.cluster needs Dask: pip install "ninefold[cluster]"') from error
 
-from ._arguments import at_least, column_name, count_limit
-from ._files import Format, OnProgress, Options, PathLike, Summary, log, reporting
-from ._shards import Report, Shards
+from ._arguments import at_least
+from ._commands import Options, PathLike
+from ._files import Format, OnProgress, Summary, Totals, log, reporting
+from ._shards import COMPRESSED, Report, Shards
 
-__all__ = ["count_file", "solve_file"]
+__all__ = ["count_file", "run_file", "solve_file"]
 
 # Many shards even out slow workers and make a lost one cheap.
 _SHARDS_PER_THREAD = 8
@@ -43,14 +47,8 @@ def solve_file(
     The input is a plain file with one puzzle a line. It is cut into `shards` parts: by default
     enough for the cluster and the file, or as many as an unfinished run had.
     """
-    return _run(
-        client,
-        input,
-        output,
-        Options(None, bool(unique), format, column_name(column)),
-        shards,
-        progress,
-    )
+    options = Options.of("solve", format, column, unique=unique)
+    return _run(client, input, output, options, shards, progress)[0]
 
 
 def count_file(
@@ -65,14 +63,36 @@ def count_file(
     progress: bool | OnProgress = True,
 ) -> Summary:
     """Writes the same bytes as `ninefold.count_file`. The options are as for `solve_file`."""
-    return _run(
-        client,
-        input,
-        output,
-        Options(count_limit(limit), False, format, column_name(column)),
-        shards,
-        progress,
-    )
+    options = Options.of("count", format, column, limit=limit)
+    return _run(client, input, output, options, shards, progress)[0]
+
+
+def run_file(
+    client: Client,
+    command: str,
+    input: PathLike,
+    output: PathLike,
+    *,
+    format: Format | None = None,
+    column: str | int | None = None,
+    shards: int | None = None,
+    progress: bool | OnProgress = True,
+    **options: Any,
+) -> Totals:
+    """Writes the same bytes as `ninefold.run_file`, for any command that can be sharded."""
+    if command == "dedupe" or options.get("answers") is not None:
+        raise ValueError(f"this {command} cannot be sharded: it depends on all earlier records")
+    settled = Options.of(command, format or _named_format(command, output), column, **options)
+    summary, counts = _run(client, input, output, settled, shards, progress)
+    return Totals(**asdict(summary), counts=counts)
+
+
+def _named_format(command: str, output: PathLike) -> str:
+    """What the output's name chooses, since the parts have other names."""
+    path = Path(os.fspath(output).lower())
+    ending = (Path(path.stem) if path.suffix in COMPRESSED else path).suffix[1:]
+    is_fixed = command in ("solve", "count", "verify", "filter", "shuffle")
+    return ending if ending in ("csv", "tsv", "jsonl") and not is_fixed else "line"
 
 
 def _run(
@@ -82,7 +102,7 @@ def _run(
     options: Options,
     parts: int | None,
     progress: bool | OnProgress,
-) -> Summary:
+) -> tuple[Summary, dict[str, int]]:
     # Workers have working directories of their own.
     source, target = Path(input).absolute(), Path(output).resolve()
     if {options.format, target.suffix[1:].lower()} & {"parquet", "npy"}:
@@ -103,7 +123,11 @@ def _run(
     ordered = [reports[part] for part in sorted(reports)]
     for notice in [notice for report in ordered for notice in report.notices][:_MOST_NOTICES]:
         log.warning(notice)
-    return Summary(*map(sum, zip(*(astuple(report.summary) for report in ordered), strict=True)))
+    counts = Counter[str]()
+    for report in ordered:
+        counts.update(report.counts)
+    totals = map(sum, zip(*(astuple(report.summary) for report in ordered), strict=True))
+    return Summary(*totals), dict(counts)
 
 
 def _finish_parts(client: Client, shards: Shards, progress: bool | OnProgress) -> dict[int, Report]:

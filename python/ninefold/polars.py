@@ -17,6 +17,7 @@ except ImportError as error:
     raise ImportError('ninefold.polars needs polars: pip install "ninefold[polars]"') from error
 
 from . import _native
+from ._analysis import clue_counts, duplicate_mask
 from ._arguments import Errors, count_limit, raises, seed_or_new
 from ._grids import STATUSES, count_rows, solve_rows
 from ._values import Parsed
@@ -88,6 +89,25 @@ class Expressions:
     def count(self, *, limit: int | None = 1_000_000, errors: Errors = "raise") -> pl.Expr:
         most = count_limit(limit)
         return self._map(lambda it: _unless_bad(count_rows(it, most, None), it), pl.Int64, errors)
+
+    def clues(self, *, errors: Errors = "raise") -> pl.Expr:
+        return self._map(lambda it: _unless_bad(clue_counts(it), it), pl.Int64, errors)
+
+    def canonical(self, *, errors: Errors = "raise") -> pl.Expr:
+        def forms(grids: Parsed) -> pl.Series:
+            return pl.Series(_native.to_arrow(_native.canonical(grids.rows, 0), grids.blanks(_DOT)))
+
+        return self._map(forms, pl.String, errors)
+
+    def duplicated(self, against: pl.Series | None = None, *, errors: Errors = "raise") -> pl.Expr:
+        """A null or bad puzzle gives False, so that filtering by `~` drops only duplicates."""
+        known = None if against is None else _puzzles(pl.Series(against), raises(errors))
+        return self._map(
+            lambda it: pl.Series(duplicate_mask(it, known, None)),
+            pl.Boolean,
+            errors,
+            is_elementwise=False,
+        )
 
     def shuffle(self, *, seed: int | None = None, errors: Errors = "raise") -> pl.Expr:
         """The same seed transforms a column of solutions alike."""

@@ -127,3 +127,27 @@ pub fn shuffle<'py>(
         })
     })
 }
+
+#[pyfunction]
+pub fn canonical<'py>(py: Python<'py>, puzzles: Given<'py>, threads: usize) -> PyResult<Rows<'py>> {
+    let puzzles = rows(&puzzles)?;
+    new_rows(py, puzzles.len(), |forms| {
+        with_solver(py, threads, puzzles.len() <= FEW, |solver| {
+            fill(forms, solver.canonical(grids(puzzles)))
+        })
+    })
+}
+
+#[pyfunction]
+pub fn duplicated<'py>(
+    py: Python<'py>,
+    puzzles: Given<'py>,
+    against: Given<'py>,
+    threads: usize,
+) -> PyResult<Column<'py, bool>> {
+    let (puzzles, against) = (rows(&puzzles)?, rows(&against)?);
+    let mask = with_solver(py, threads, puzzles.len() + against.len() <= FEW, |solver| {
+        solver.duplicated(grids(puzzles), grids(against))
+    })?;
+    Ok(PyArray1::from_vec(py, mask))
+}

@@ -4,56 +4,30 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use ninefold::{Cancel, Error, Fields, Input, Job, Puzzles, Shard};
+use ninefold::{Cancel, Error, Input, Puzzles, Shard};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::commands::{Counts, Options};
 use crate::rows::{Gathered, Parsed};
 use crate::workers::{interruptibly, raise};
 
 /// Taking the GIL back may mean waiting for another thread, so it is not done for every chunk.
 const CALL_EVERY: Duration = Duration::from_millis(50);
 
-/// The fields of `ninefold._files.Options`.
-#[derive(FromPyObject)]
-pub struct Options {
-    limit: Option<u64>,
-    unique: bool,
-    format: Option<String>,
-    column: Option<String>,
-}
-
 /// The fields of `ninefold._files.Run`.
 #[derive(FromPyObject)]
 pub struct Run {
     inputs: Vec<PathBuf>,
-    output: PathBuf,
+    output: Option<PathBuf>,
     member: Option<String>,
     shard: Option<(u64, u64)>,
     resume: bool,
     threads: usize,
-    table: Option<(String, bool)>,
 }
 
 fn input(path: PathBuf, member: Option<&str>) -> Input {
     member.into_iter().fold(Input::file(path), Input::member)
-}
-
-impl Options {
-    fn job(&self, run: &Run) -> Result<Job<'static>, Error> {
-        let job = match (&run.table, self.limit, self.unique) {
-            (Some((fields, zero_blanks)), limit, _) => {
-                Job::convert(limit.into_iter().fold(fields.parse()?, Fields::limit))
-                    .zero_blanks(*zero_blanks)
-            }
-            (None, Some(limit), _) => Job::count(limit),
-            (None, None, true) => Job::solve_unique(),
-            (None, None, false) => Job::solve(),
-        };
-        let job =
-            self.format.as_deref().map(str::parse).transpose()?.into_iter().fold(job, Job::format);
-        Ok(self.column.iter().flat_map(|column| column.parse()).fold(job, Job::column))
-    }
 }
 
 /// It stops at the first invalid record, unless it is to `read_on`.
@@ -79,15 +53,15 @@ pub fn read_file<'py>(
     gathered?.finish(py)
 }
 
-/// Returns the numbers of puzzles and of those unsolvable, multiple and invalid.
+/// Returns the numbers of puzzles and of those unsolvable, multiple and invalid, and the job's own totals.
 #[pyfunction]
 pub fn run_file(
     py: Python<'_>,
-    options: Options,
+    options: Py<PyAny>,
     run: Run,
     on_progress: Py<PyAny>,
     on_notice: Py<PyAny>,
-) -> PyResult<[u64; 4]> {
+) -> PyResult<([u64; 4], Counts)> {
     py.detach(|| {
         let (cancel, exception) = (Cancel::new(), RefCell::new(None));
         let call = |callback: &dyn Fn(Python<'_>) -> PyResult<Py<PyAny>>| {
@@ -99,9 +73,9 @@ pub fn run_file(
                 cancel.cancel();
             }
         };
+        let (job, counting) = Python::attach(|py| options.extract::<Options<'_>>(py)?.job())?;
         // A mapped file that shrinks would take the interpreter with it.
-        let job = options.job(&run).map_err(raise)?.mmap(false);
-        let mut job = job.threads(run.threads).resume(run.resume).cancel_on(&cancel);
+        let mut job = job.mmap(false).threads(run.threads).resume(run.resume).cancel_on(&cancel);
         if let Some((part, parts)) = run.shard {
             job = job.shard(
                 Shard::new(part, parts)
@@ -109,19 +83,23 @@ pub fn run_file(
             );
         }
         let mut called = Instant::now();
-        let summary = job
+        let job = job
             .on_notice(|notice| call(&|py| on_notice.call1(py, (notice.to_string(),))))
             .on_progress(|progress| {
                 if called.elapsed() >= CALL_EVERY {
                     call(&|py| on_progress.call1(py, (progress.puzzles, progress.fraction)));
                     called = Instant::now();
                 }
-            })
-            .run_to_file(
-                run.inputs.into_iter().map(|path| input(path, run.member.as_deref())),
-                run.output,
-            );
+            });
+        let inputs = run.inputs.into_iter().map(|path| input(path, run.member.as_deref()));
+        let summary = match run.output {
+            Some(output) => job.run_to_file(inputs, output),
+            None => job.run(inputs, std::io::sink()),
+        };
         let summary = exception.take().map_or_else(|| summary.map_err(raise), Err)?;
-        Ok([summary.puzzles(), summary.unsolvable(), summary.multiple(), summary.invalid()])
+        Ok((
+            [summary.puzzles(), summary.unsolvable(), summary.multiple(), summary.invalid()],
+            counting(),
+        ))
     })
 }

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod arrow;
+mod commands;
 mod files;
 mod lock;
 mod rows;
@@ -13,7 +14,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::arrays::{count, generate, score, shuffle, solve, verify};
+    use super::arrays::{canonical, count, duplicated, generate, score, shuffle, solve, verify};
     #[pymodule_export]
     use super::arrow::{from_arrow, to_arrow};
     #[pymodule_export]

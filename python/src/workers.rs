@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use ninefold::{Cancel, Error, ParallelSolver};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 const LISTEN_EVERY: Duration = Duration::from_millis(50);
@@ -16,6 +16,7 @@ pub fn raise(error: Error) -> PyErr {
         Error::Read { cause, .. } | Error::Write { cause, .. } => {
             std::io::Error::new(cause.kind(), error.to_string()).into()
         }
+        Error::Memory(cause) => PyMemoryError::new_err(cause.clone()),
         _ => PyValueError::new_err(error.to_string()),
     }
 }

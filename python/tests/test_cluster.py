@@ -1,9 +1,13 @@
 import gzip
 import os
+import re
 import shutil
 import signal
+from functools import partial
 from pathlib import Path
 
+import dask.dataframe as dd
+import pandas as pd
 import pytest
 from conftest import ROOT
 from distributed import Client, LocalCluster
@@ -45,6 +49,41 @@ def test_the_output_is_the_single_processs(client, table, tmp_path, format):
     assert summary == ninefold.solve_file(table, tmp_path / "whole", **options)
     assert (tmp_path / "joined").read_bytes() == (tmp_path / "whole").read_bytes()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["joined", "table.csv", "whole"]
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("solve", {}),
+        ("count", {"limit": 3}),
+        ("filter", {"clues": 24}),
+        ("verify", {"solution_column": "puzzle2", "by": "clues"}),
+        ("convert", {"fields": "file,line,clues,id"}),
+        ("canon", {}),
+        ("shuffle", {"seed": 1, "copies": 2}),
+    ],
+)
+def test_every_command_that_can_be_sharded(client, table, tmp_path, command, options):
+    ninefold.solve_file(table, tmp_path / "solved", format="append")
+    table.write_bytes((tmp_path / "solved").read_bytes().replace(b"solved", b"puzzle2"))
+    totals = cluster.run_file(client, command, table, tmp_path / "joined.csv", **options)
+    assert totals == ninefold.run_file(command, table, tmp_path / "whole.csv", **options)
+    assert (tmp_path / "joined.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes() != b""
+
+
+def test_the_manuals_recipe_for_duplicates(client, table, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ninefold.run_file("shuffle", table, "corpus.csv", seed=1, copies=3)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cluster.md").read_text(), re.DOTALL)
+    # In blocks so small that equivalents lie in different ones.
+    monkeypatch.setattr(dd, "read_csv", partial(dd.read_csv, blocksize=100_000))
+    names = {"client": client, "cluster": cluster}
+    exec(examples[-1], names)
+    ninefold.run_file("dedupe", "corpus.csv", "expected.csv")
+    expected = ninefold.read("expected.csv", as_array=False, errors="status")
+    kept = pd.read_parquet("distinct").sort_values("line")["puzzle"].tolist()
+    assert kept == list(filter(None, expected))
+    assert len(names["sound"].drop_duplicates("canonical", split_out=True)) == len(kept) == 2002
 
 
 def test_a_worker_killed_mid_run_loses_nothing(client, tmp_path):
