@@ -2,7 +2,7 @@
 //!
 //! - A [`Grid`] is a puzzle or a solution.
 //! - A [`Solver`] solves and counts grids in memory, on the calling thread.
-//! - A [`ParallelSolver`] also verifies, compares, shuffles and generates them, on all cores.
+//! - A [`ParallelSolver`] also verifies, compares, rates, shuffles and generates them, on all cores.
 //! - A [`Job`] answers whole files on all cores, as the `ninefold` command does.
 //! - [`Puzzles`] reads a file's puzzles one by one.
 //!
@@ -56,7 +56,7 @@ mod run;
 #[cfg(test)]
 mod testing;
 
-pub use analysis::{Level, Recipe, Symmetry};
+pub use analysis::{Difficulty, Level, Rating, Recipe, Symmetry};
 pub use cancel::Cancel;
 pub use engine::{Backend, Engine, Outcome, Solver};
 pub use error::{Error, printable};
@@ -65,7 +65,7 @@ pub use puzzle::Grid;
 pub use read::grid_value::ParseGridError;
 pub use read::{Column, Input, Puzzles};
 pub use run::{Job, Notice, ParallelSolver, Progress, Shard, Summary};
-pub use write::{Format, Verdict};
+pub use write::{Fact, Format, Verdict};
 
 /// For the benchmarks and the fuzzer in this repository. It may change in any release.
 #[cfg(feature = "internals")]

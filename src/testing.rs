@@ -1,6 +1,7 @@
 //! Grids for the unit tests.
 
-use crate::engine::{FreeDigits, Pool, PoolOptions};
+use crate::cancel::Cancel;
+use crate::engine::{FreeDigits, Pool, PoolOptions, Search};
 use crate::puzzle::{CELLS, Grid};
 use crate::random::Random;
 
@@ -19,6 +20,10 @@ pub fn random(seed: u64) -> Random {
 
 pub fn pool(threads: usize) -> Pool {
     Pool::new(PoolOptions { threads, ..PoolOptions::default() }).unwrap()
+}
+
+pub fn with_search<T>(work: impl FnOnce(&mut Search<'_>) -> T) -> T {
+    work(&mut Search::new(&pool(1), &Cancel::new(), &mut Vec::new()))
 }
 
 /// Random givens that do not clash.

@@ -3,7 +3,11 @@
 mod canonical;
 mod generate;
 mod key_set;
+mod rating;
+mod specimens;
 
 pub use canonical::canonical_forms;
 pub use generate::{Level, Recipe, Symmetry};
 pub use key_set::{Key, KeySet, Room};
+pub use rating::{Difficulty, Rating};
+pub use specimens::Specimens;

@@ -19,6 +19,11 @@ impl<'a> Search<'a> {
         Self { pool, cancel, findings }
     }
 
+    /// For long work between searches to look at.
+    pub fn cancel(&self) -> &'a Cancel {
+        self.cancel
+    }
+
     pub fn run(&mut self, puzzles: &[Grid], goal: Goal) -> Result<&[Finding], Error> {
         self.run_with_marks(puzzles, &[], goal)
     }

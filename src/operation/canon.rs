@@ -6,7 +6,7 @@ use crate::analysis::canonical_forms;
 use crate::engine::Search;
 use crate::error::Error;
 use crate::read::{Batch, Outline, Type};
-use crate::write::{Answers, Field, Output, Values};
+use crate::write::{Answers, Fact, Field, Output, Values};
 
 pub struct Canon;
 
@@ -26,6 +26,6 @@ impl Operation for Canon {
         _: &mut Stint<'_>,
     ) -> Result<Answers<'a>, Error> {
         let forms = canonical_forms(&batch.records.puzzles);
-        Ok(Answers::column(Values::Grids(forms.map(Some).collect())))
+        Ok(Answers::column(Values::Facts(forms.map(Fact::Grid).collect())))
     }
 }

@@ -45,6 +45,11 @@ pub trait Operation: Send + Sync {
         stint: &mut Stint<'_>,
     ) -> Result<Answers<'a>, Error>;
 
+    /// How many drafts it has tried so far, if it makes puzzles to order.
+    fn tried(&self) -> u64 {
+        0
+    }
+
     /// Is shown the sum of the tallies so far, in order, after each batch. It may end the job.
     fn fold(&self, _tally: &Tally) -> Result<(), String> {
         Ok(())
@@ -78,6 +83,11 @@ pub struct Needs {
 }
 
 impl Needs {
+    /// For work on single puzzles, of which one may take a million times as long as the next.
+    pub fn uneven() -> Self {
+        Self { is_slow: true, most_puzzles: Some(64), ..Self::default() }
+    }
+
     pub fn remembering(reason: &'static str) -> Self {
         Self { needs_whole_input: Some(reason), remembers: true, ..Self::default() }
     }

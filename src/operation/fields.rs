@@ -1,80 +1,25 @@
-//! The fields that a table can have, and the work that each takes.
+//! A list of fields, and where the values of each come from.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::computed::{COMPUTED, Computed, Effort, Work};
 use super::contract::Needs;
-use super::kind::Kind;
 use super::own_fields;
 use super::stint::Stint;
-use crate::analysis::canonical_forms;
-use crate::engine::{Finding, Goal, Search};
+use crate::engine::{Goal, Search};
 use crate::error::Error;
 use crate::read::{Batch, Outline, Type, Value};
 use crate::write::{Answers, Field, Output, Supply, Values};
 
-/// A field that is worked out from the puzzle.
-struct Computed {
-    name: &'static str,
-    kind: Type,
-    /// How many solutions must be looked for, given the user's limit on a count.
-    solutions: fn(u64) -> u64,
-    values: fn(&Batch<'_>, &[Finding], u64) -> Values<'static>,
-}
-
-const COMPUTED: [Computed; 5] = [
-    Computed {
-        name: "solution",
-        kind: Type::Grid,
-        solutions: |_| 2,
-        values: |_, findings, _| {
-            Values::Grids(
-                findings.iter().map(|it| (it.solutions == 1).then_some(it.solution)).collect(),
-            )
-        },
-    },
-    Computed {
-        name: "status",
-        kind: Type::Text,
-        solutions: |_| 2,
-        values: |_, findings, _| {
-            Values::Words(findings.iter().map(|it| Kind::of(it).name()).collect())
-        },
-    },
-    Computed {
-        name: "count",
-        kind: Type::Integer,
-        solutions: |limit| limit,
-        values: |_, findings, limit| {
-            Values::Numbers(findings.iter().map(|it| it.solutions.min(limit)).collect())
-        },
-    },
-    Computed {
-        name: "clues",
-        kind: Type::Integer,
-        solutions: |_| 0,
-        values: |batch, _, _| {
-            Values::Numbers(batch.records.puzzles.iter().map(|it| it.clues() as u64).collect())
-        },
-    },
-    Computed {
-        name: "canonical",
-        kind: Type::Grid,
-        solutions: |_| 0,
-        values: |batch, _, _| {
-            Values::Grids(canonical_forms(&batch.records.puzzles).map(Some).collect())
-        },
-    },
-];
-
 /// Kept for fields to come. If these meant the input's own, a script's output would change that day.
-const RESERVED: [&str; 5] = ["minimal", "rating", "technique", "depth", "guesses"];
+const RESERVED: [&str; 1] = ["minimal"];
 
 /// The columns of a table: a list of names with commas between, as `--fields` takes it.
 ///
-/// `puzzle`, `solution`, `status`, `count`, `clues`, `canonical`, `file` and `line` are worked out. Any
-/// other name, `in.NAME` or `in.N` is a column of the input, and `*` is all of those. The default is
-/// `puzzle` alone.
+/// `puzzle`, `solution`, `status`, `count`, `clues`, `canonical`, `rating`, `technique`, `depth`,
+/// `guesses`, `file` and `line` are worked out. Any other name, `in.NAME` or `in.N` is a column of the
+/// input, and `*` is all of those. The default is `puzzle` alone.
 ///
 /// ```
 /// let fields = "puzzle,count,in.rating".parse::<ninefold::Fields>()?.limit(100);
@@ -168,12 +113,27 @@ impl Fields {
     }
 
     pub(super) fn needs(&self) -> Needs {
+        let is_study = self.computed().any(|field| field.effort == Effort::Study);
         Needs {
             lines: self.has("line"),
             all_columns: self.names.iter().any(|name| self.ours(name).is_none()),
-            is_slow: self.has("count") && self.limit > 2,
-            ..Needs::default()
+            is_slow: is_study || self.has("count") && self.limit > 2,
+            ..if is_study { Needs::uneven() } else { Needs::default() }
         }
+    }
+
+    /// For each field, the column that it is computed into, or `None` for the puzzle. It refuses any
+    /// that needs a file.
+    pub(crate) fn columns(&self) -> Result<Vec<Option<usize>>, Error> {
+        let column = |name: &str| match self.ours(name).map(|field| field.supply) {
+            Some(Supply::Puzzle) => Ok(None),
+            Some(Supply::Computed(column)) => Ok(Some(column)),
+            _ => {
+                let known = Vec::from_iter(COMPUTED.iter().map(|field| field.name)).join(", ");
+                Err(Error::Usage(format!("a grid has no field {name:?}, but puzzle, {known}")))
+            }
+        };
+        self.to_string().split(',').map(column).collect()
     }
 
     pub(super) fn resolve(&self, inputs: &[&Outline]) -> Result<Vec<Field>, String> {
@@ -200,7 +160,12 @@ impl Fields {
         search: &mut Search<'_>,
         stint: &mut Stint<'_>,
     ) -> Result<Answers<'static>, Error> {
-        let findings = match self.computed().map(|field| (field.solutions)(self.limit)).max() {
+        let solutions = |field: &Computed| match field.effort {
+            Effort::NoSearch => 0,
+            Effort::Search | Effort::Study => 2,
+            Effort::Count => self.limit,
+        };
+        let findings = match self.computed().map(solutions).max() {
             Some(limit @ 1..) => {
                 stint.search(batch, search, Goal { limit, keep_solution: self.has("solution") })?
             }
@@ -209,9 +174,9 @@ impl Fields {
         if self.has("*") {
             remark_on_extra_fields(batch, stint);
         }
-        let columns =
-            self.computed().map(|field| (field.values)(batch, findings, self.limit)).collect();
-        Ok(Answers { columns, chosen: Vec::new() })
+        let mut work = Work::new(&batch.records.puzzles, findings.to_vec(), self.limit, search);
+        let columns = self.computed().map(|field| (field.facts)(&mut work).map(Values::Facts));
+        Ok(Answers { columns: columns.collect::<Result<_, _>>()?, ..Answers::default() })
     }
 }
 

@@ -6,8 +6,10 @@ use std::ops::RangeInclusive;
 use super::contract::{Needs, Operation};
 use super::kind::Kind;
 use super::stint::Stint;
+use crate::analysis::{Rating, Specimens};
 use crate::engine::{Goal, Search};
 use crate::error::Error;
+use crate::puzzle::Grid;
 use crate::read::{Batch, Content, Outline};
 use crate::write::{Answers, Chosen, Output};
 
@@ -26,6 +28,7 @@ use crate::write::{Answers, Chosen, Output};
 pub struct Criteria {
     kinds: Option<BTreeSet<Kind>>,
     clues: Option<RangeInclusive<usize>>,
+    rating: Option<RangeInclusive<Rating>>,
 }
 
 impl Criteria {
@@ -44,9 +47,14 @@ impl Criteria {
         Self { clues: Some(clues), ..self }
     }
 
+    /// It is a puzzle with one solution, and such a rating. [`Rating::MAX`] leaves the end open.
+    pub fn rating(self, rating: RangeInclusive<Rating>) -> Self {
+        Self { rating: Some(rating), ..self }
+    }
+
     /// Whether there is a test that only a puzzle of givens can pass.
     fn needs_givens(&self) -> bool {
-        self.clues.is_some()
+        self.clues.is_some() || self.rating.is_some()
     }
 }
 
@@ -54,17 +62,19 @@ pub struct Filter(pub Criteria);
 
 impl Operation for Filter {
     fn command(&self) -> String {
-        let Criteria { kinds, clues } = &self.0;
+        let Criteria { kinds, clues, rating } = &self.0;
         let names = |kinds: &BTreeSet<Kind>| Vec::from_iter(kinds.iter().map(|kind| kind.name()));
         let flags = [
             kinds.as_ref().map(|kinds| format!(" --keep {}", names(kinds).join(","))),
             clues.as_ref().map(|clues| format!(" --clues {}..{}", clues.start(), clues.end())),
+            rating.as_ref().map(|it| format!(" --rating {}..{}", it.start(), it.end())),
         ];
         flags.into_iter().flatten().fold("filter".into(), |command, flag| command + &flag)
     }
 
     fn needs(&self) -> Needs {
-        Needs { takes_marks: !self.0.needs_givens(), ..Needs::default() }
+        let needs = if self.0.rating.is_some() { Needs::uneven() } else { Needs::default() };
+        Needs { takes_marks: !self.0.needs_givens(), ..needs }
     }
 
     fn output(&self, _: &[&Outline]) -> Result<Output, String> {
@@ -77,7 +87,7 @@ impl Operation for Filter {
         search: &'a mut Search<'_>,
         stint: &mut Stint<'_>,
     ) -> Result<Answers<'a>, Error> {
-        let (Criteria { kinds, clues }, puzzles) = (&self.0, &batch.records.puzzles);
+        let (Criteria { kinds, clues, rating }, puzzles) = (&self.0, &batch.records.puzzles);
         let mut passes = vec![true; puzzles.len()];
         if let Some(clues) = clues {
             passes
@@ -85,12 +95,18 @@ impl Operation for Filter {
                 .zip(puzzles)
                 .for_each(|(passes, it)| *passes = clues.contains(&it.clues()));
         }
-        if let Some(kinds) = kinds {
-            let findings = stint.search(batch, search, Goal::count(2))?;
-            passes
-                .iter_mut()
-                .zip(findings)
-                .for_each(|(passes, it)| *passes &= kinds.contains(&Kind::of(it)));
+        if kinds.is_some() || rating.is_some() {
+            for (passes, finding) in
+                passes.iter_mut().zip(stint.search(batch, search, Goal::count(2))?)
+            {
+                *passes &= kinds.as_ref().is_none_or(|kinds| kinds.contains(&Kind::of(finding)));
+            }
+        }
+        if let Some(wanted) = rating {
+            narrow(&mut passes, puzzles, |left| {
+                let are_rated = Specimens::of(left, search)?.are_rated(wanted, search.cancel())?;
+                Ok(are_rated.into_iter().map(|it| it == Some(true)).collect())
+            })?;
         }
         let keeps_invalid =
             !self.0.needs_givens() && kinds.as_ref().is_none_or(|it| it.contains(&Kind::Invalid));
@@ -99,4 +115,16 @@ impl Operation for Filter {
             _ => puzzle.map_or(keeps_invalid, |index| passes[index]),
         })))
     }
+}
+
+/// Puts a costly test to just those puzzles that have passed so far.
+fn narrow(
+    passes: &mut [bool],
+    puzzles: &[Grid],
+    test: impl FnOnce(&[Grid]) -> Result<Vec<bool>, Error>,
+) -> Result<(), Error> {
+    let left = puzzles.iter().zip(&*passes).filter_map(|(&it, passes)| passes.then_some(it));
+    let results = test(&Vec::from_iter(left))?;
+    passes.iter_mut().filter(|passes| **passes).zip(results).for_each(|(it, result)| *it = result);
+    Ok(())
 }

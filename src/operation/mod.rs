@@ -1,6 +1,7 @@
 //! What is done with a batch of records, one file an operation.
 
 mod canon;
+mod computed;
 mod contract;
 mod convert;
 mod count;
@@ -12,6 +13,7 @@ mod generate;
 mod histogram;
 mod kind;
 mod own_fields;
+mod rate;
 mod score;
 mod shuffle;
 mod solve;
@@ -30,6 +32,7 @@ pub use filter::{Criteria, Filter};
 pub use generate::Generate;
 pub use histogram::Histogram;
 pub use kind::Kind;
+pub use rate::Rate;
 pub use score::Score;
 pub use shuffle::Shuffle;
 pub use solve::Solve;

@@ -3,6 +3,7 @@
 use std::iter::Peekable;
 use std::sync::Arc;
 
+use super::collect::Collect;
 use super::ordered::{Halfway, Ordered, Product, Stage, Work, Worker};
 use super::piece::Buffers;
 use crate::cancel::Cancel;
@@ -11,17 +12,13 @@ use crate::error::Error;
 use crate::operation::{Cursor, Ending, Operation, Stint, Tally};
 use crate::puzzle::Grid;
 use crate::read::{AnswerGrid, Batch, Numbers, Origin, Records, Role};
-use crate::write::Answers;
 
 /// So few puzzles are solved sooner than another thread wakes.
 const FEW: usize = 16;
 
-/// Stands where an encoder does for a file: it turns a batch's answers into a caller's values.
-pub type Collect<T> = fn(&Batch<'_>, &Answers<'_>) -> Vec<T>;
-
 struct Plan<T> {
     operation: Box<dyn Operation>,
-    collect: Collect<T>,
+    collect: Box<Collect<T>>,
     origin: Origin,
     buffers: Arc<Buffers>,
 }
@@ -109,7 +106,7 @@ pub struct InMemory<I: Iterator, T> {
 impl<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static> InMemory<I, T> {
     pub fn new(
         operation: Box<dyn Operation>,
-        collect: Collect<T>,
+        collect: Box<Collect<T>>,
         items: I,
         pool: &Arc<Pool>,
         buffers: &Arc<Buffers>,

@@ -19,7 +19,7 @@ use crate::engine::{Backend, Engine, Pool};
 use crate::error::Error;
 use crate::operation::{
     Canon, Convert, Count, Criteria, Dedupe, Describe, Description, Duplicates, Fields, Filter,
-    Generate, Grading, Kind, Operation, Shuffle, Solve, Verify,
+    Generate, Grading, Kind, Operation, Rate, Shuffle, Solve, Verify,
 };
 use crate::read::{Column, Input, Inspected};
 use crate::write::Format;
@@ -87,6 +87,20 @@ impl<'a> Job<'a> {
         Self::new(Canon).named_by_its_file(true)
     }
 
+    /// Answers with the [`Rating`](crate::Rating), or `unsolvable` or `multiple`.
+    ///
+    /// ```
+    /// use ninefold::{Input, Job};
+    ///
+    /// let mut ratings = Vec::new();
+    /// Job::rate().run([Input::file("data/easy.txt")], &mut ratings)?;
+    /// assert_eq!(ratings.len(), 2000 * "1.5\n".len());
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn rate() -> Self {
+        Self::new(Rate).named_by_its_file(true)
+    }
+
     /// Writes the header and the first record of each class of equivalents, byte for byte.
     /// [`Duplicates`] has an example, and the totals afterwards.
     pub fn dedupe(duplicates: &Duplicates) -> Self {
@@ -131,7 +145,7 @@ impl<'a> Job<'a> {
     /// ```
     pub fn generate(recipe: Recipe, count: u64, fields: Fields) -> Self {
         let is_table = !fields.is_default();
-        Self::new(Generate { recipe, count, fields }).named_by_its_file(is_table)
+        Self::new(Generate::new(recipe, count, fields)).named_by_its_file(is_table)
     }
 
     /// Writes these fields of each record, as one table.

@@ -7,6 +7,7 @@
 //! The calling thread cuts the chunks (`feed`) and writes the results (`runner`). The pool does the rest
 //! (`piece`). Nothing here but the constructors of `Job` and `ParallelSolver` names an operation.
 
+mod collect;
 mod feed;
 mod in_memory;
 mod job;

@@ -17,6 +17,8 @@ pub struct Progress {
     pub fraction: Option<f64>,
     /// Solutions found so far, also by counts that are still running.
     pub solutions: u64,
+    /// Drafts that this run has tried, if it generates puzzles to an order of clues or rating.
+    pub tried: u64,
 }
 
 /// Something that a user should hear of, though the job goes on: an invalid record, say. It prints as
@@ -59,6 +61,7 @@ impl Monitor<'_> {
             puzzles: mark.tally.totals.puzzles.max(mark.rows),
             fraction: share.map(|(done, total)| done.min(total) as f64 / total.max(1) as f64),
             solutions: pool.solutions(),
+            ..self.progress
         };
     }
 

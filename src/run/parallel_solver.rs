@@ -4,18 +4,20 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::in_memory::{Collect, InMemory};
+use super::collect;
+use super::in_memory::InMemory;
 use super::piece::Buffers;
-use crate::analysis::Recipe;
+use crate::analysis::{Difficulty, Recipe};
 use crate::cancel::Cancel;
 use crate::engine::{Backend, Engine, Outcome, Pool, PoolOptions};
 use crate::error::Error;
 use crate::operation::{
-    Canon, Count, Dedupe, Duplicates, Fields, Generate, Grading, Operation, Score, Shuffle, Solve,
-    Verify,
+    Canon, Convert, Count, Dedupe, Duplicates, Fields, Generate, Grading, Operation, Rate, Score,
+    Shuffle, Solve, Verify,
 };
 use crate::puzzle::Grid;
-use crate::write::{Values, Verdict};
+use crate::read::Batch;
+use crate::write::{Answers, Fact, Verdict};
 
 /// Answers grids in memory on all cores. Make one and reuse it, since it keeps its threads.
 ///
@@ -48,39 +50,6 @@ fn paired(
 ) -> impl Iterator<Item = (Grid, Grid)> {
     pairs.into_iter().map(|(puzzle, answer)| (*puzzle.borrow(), *answer.borrow()))
 }
-
-const OUTCOMES: Collect<Outcome> = |_, answers| match &answers.columns[..] {
-    [Values::Solutions(findings)] => findings.iter().map(Outcome::of).collect(),
-    _ => unreachable!("solving gives solutions"),
-};
-
-const COUNTS: Collect<u64> = |_, answers| match &answers.columns[..] {
-    [Values::Counts { findings, .. }] => findings.iter().map(|finding| finding.solutions).collect(),
-    _ => unreachable!("counting gives counts"),
-};
-
-const VERDICTS: Collect<Verdict> = |_, answers| match &answers.columns[..] {
-    [Values::Verdicts(verdicts)] => verdicts.clone(),
-    _ => unreachable!("verifying gives verdicts"),
-};
-
-const EQUIVALENTS: Collect<Grid> = |batch, answers| {
-    let copies = answers.chosen.iter().map(|it| (it.transform, &batch.records.puzzles[it.record]));
-    copies.map(|(transform, puzzle)| transform.map_or(*puzzle, |it| it.apply(puzzle))).collect()
-};
-
-const GRIDS: Collect<Grid> = |_, answers| match &answers.columns[..] {
-    [Values::Grids(grids)] => grids.iter().flatten().copied().collect(),
-    _ => unreachable!("each puzzle has a grid"),
-};
-
-const CHOSEN: Collect<bool> = |batch, answers| {
-    let mut is_chosen = vec![false; batch.records.records.len()];
-    answers.chosen.iter().for_each(|chosen| is_chosen[chosen.record] = true);
-    is_chosen
-};
-
-const NOTHING: Collect<()> = |_, _| Vec::new();
 
 impl ParallelSolver {
     /// The `lanes` engine on so many threads, or with 0 on one for each core that the process may use.
@@ -121,7 +90,7 @@ impl ParallelSolver {
         &self,
         puzzles: I,
     ) -> impl Iterator<Item = Result<Outcome, Error>> + use<I> {
-        self.run(Box::new(Solve { unique: false }), OUTCOMES, alone(puzzles))
+        self.run(Box::new(Solve { unique: false }), collect::outcomes, alone(puzzles))
     }
 
     /// Each puzzle's only solution.
@@ -137,7 +106,7 @@ impl ParallelSolver {
         &self,
         puzzles: I,
     ) -> impl Iterator<Item = Result<Outcome, Error>> + use<I> {
-        self.run(Box::new(Solve { unique: true }), OUTCOMES, alone(puzzles))
+        self.run(Box::new(Solve { unique: true }), collect::outcomes, alone(puzzles))
     }
 
     /// Each puzzle's number of solutions, or `limit` if it has at least that many.
@@ -153,7 +122,8 @@ impl ParallelSolver {
         puzzles: I,
         limit: u64,
     ) -> impl Iterator<Item = Result<u64, Error>> + use<I> {
-        let counts = self.run(Box::new(Count { limit: limit.max(1) }), COUNTS, alone(puzzles));
+        let counts =
+            self.run(Box::new(Count { limit: limit.max(1) }), collect::counts, alone(puzzles));
         counts.map(move |count| Ok(count?.min(limit)))
     }
 
@@ -162,7 +132,7 @@ impl ParallelSolver {
         &self,
         pairs: I,
     ) -> impl Iterator<Item = Result<Verdict, Error>> + use<I, G> {
-        self.run(Box::new(Verify::new(&Grading::new(), false)), VERDICTS, paired(pairs))
+        self.run(Box::new(Verify::new(&Grading::new(), false)), collect::verdicts, paired(pairs))
     }
 
     /// How many of such pairs are right, and how many of their cells. [`Score`] has an example.
@@ -171,7 +141,7 @@ impl ParallelSolver {
         pairs: impl IntoIterator<Item = (G, G)>,
     ) -> Result<Score, Error> {
         let grading = Grading::new();
-        self.run(Box::new(Verify::new(&grading, true)), NOTHING, paired(pairs))
+        self.run(Box::new(Verify::new(&grading, true)), collect::nothing, paired(pairs))
             .collect::<Result<(), _>>()?;
         Ok(grading.total())
     }
@@ -188,7 +158,33 @@ impl ParallelSolver {
         &self,
         grids: I,
     ) -> impl Iterator<Item = Result<Grid, Error>> + use<I> {
-        self.run(Box::new(Canon), GRIDS, alone(grids))
+        self.run(Box::new(Canon), collect::grids, alone(grids))
+    }
+
+    /// Each puzzle's difficulty, or `None` if it has no single solution. [`Difficulty`] has an example.
+    pub fn rate<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        puzzles: I,
+    ) -> impl Iterator<Item = Result<Option<Difficulty>, Error>> + use<I> {
+        self.run(Box::new(Rate), collect::difficulties, alone(puzzles))
+    }
+
+    /// A row of these fields for each puzzle. Those that need a file are refused.
+    ///
+    /// ```
+    /// use ninefold::{Fact, Grid, ParallelSolver};
+    ///
+    /// let mut rows = ParallelSolver::new(0)?.fields([Grid::EMPTY], "clues,status,depth".parse()?)?;
+    /// assert_eq!(rows.next().unwrap()?, [Fact::Integer(0), Fact::Word("multiple"), Fact::None]);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn fields<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        puzzles: I,
+        fields: Fields,
+    ) -> Result<impl Iterator<Item = Result<Vec<Fact>, Error>> + use<I>, Error> {
+        let (columns, convert) = (fields.columns()?, Box::new(Convert { fields }));
+        Ok(self.run(convert, move |batch, it| collect::rows(&columns, batch, it), alone(puzzles)))
     }
 
     /// Whether each grid has an equivalent before it, or among `against`. It remembers about 25 bytes
@@ -208,8 +204,9 @@ impl ParallelSolver {
         against: impl IntoIterator<Item = G>,
     ) -> Result<Vec<bool>, Error> {
         let dedupe = Dedupe::new(&Duplicates::new().keep_seen(true));
-        self.run(Box::new(dedupe.learn()), NOTHING, alone(against)).collect::<Result<(), _>>()?;
-        self.run(Box::new(dedupe), CHOSEN, alone(grids)).collect()
+        self.run(Box::new(dedupe.learn()), collect::nothing, alone(against))
+            .collect::<Result<(), _>>()?;
+        self.run(Box::new(dedupe), collect::chosen, alone(grids)).collect()
     }
 
     /// `copies` random equivalents of each grid. The same seed transforms the grid at the same index
@@ -227,7 +224,7 @@ impl ParallelSolver {
         seed: u64,
         copies: u64,
     ) -> impl Iterator<Item = Result<Grid, Error>> + use<I> {
-        self.run(Box::new(Shuffle { seed, copies }), EQUIVALENTS, alone(grids))
+        self.run(Box::new(Shuffle { seed, copies }), collect::equivalents, alone(grids))
     }
 
     /// `count` new puzzles, each with one solution.
@@ -245,21 +242,17 @@ impl ParallelSolver {
         recipe: Recipe,
         count: u64,
     ) -> impl Iterator<Item = Result<Grid, Error>> + use<> {
-        let operation = Box::new(Generate { recipe, count, fields: Fields::default() });
-        self.run(
-            operation,
-            |batch, _| batch.records.puzzles.clone(),
-            alone((0..count).map(|_| Grid::EMPTY)),
-        )
+        let operation = Box::new(Generate::new(recipe, count, Fields::default()));
+        self.run(operation, collect::puzzles, alone((0..count).map(|_| Grid::EMPTY)))
     }
 
     fn run<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static>(
         &self,
         operation: Box<dyn Operation>,
-        collect: Collect<T>,
+        collect: impl Fn(&Batch<'_>, &Answers<'_>) -> Vec<T> + Send + Sync + 'static,
         items: I,
     ) -> InMemory<I, T> {
-        InMemory::new(operation, collect, items, &self.pool, &self.buffers, &self.cancel)
+        InMemory::new(operation, Box::new(collect), items, &self.pool, &self.buffers, &self.cancel)
     }
 }
 

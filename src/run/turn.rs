@@ -78,6 +78,7 @@ impl Turn<'_, '_, '_> {
                 self.writer.flush()?;
                 ordered.wait(blocks.filter(|_| self.feed.wants_text(&ordered)));
             }
+            self.monitor.progress.tried = self.plan.operation.tried();
             self.monitor.measure(&self.writer.mark, self.total_bytes, self.pool);
             self.monitor.tick()?;
         }

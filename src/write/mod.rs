@@ -5,6 +5,7 @@ mod compress;
 mod delimited;
 mod drawn;
 mod encoder;
+mod fact;
 mod format;
 mod jsonl;
 mod line;
@@ -20,6 +21,7 @@ mod verdict;
 
 pub use compress::Compression;
 pub use encoder::{Answers, Chosen, Encoder, Frame, Output, Site};
+pub use fact::Fact;
 pub use format::{Format, Style};
 pub use table::{Field, Supply, Values};
 pub use verdict::Verdict;

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::fact::Fact;
 use super::verdict::Verdict;
+use crate::analysis::Difficulty;
 use crate::engine::Finding;
-use crate::puzzle::Grid;
 use crate::read::{Batch, Column, Record, Type, Value};
 
 /// What an operation has worked out: one value for each puzzle of a batch.
@@ -16,9 +17,9 @@ pub enum Values<'a> {
         findings: &'a [Finding],
         limit: u64,
     },
-    Grids(Vec<Option<Grid>>),
-    Numbers(Vec<u64>),
-    Words(Vec<&'static str>),
+    /// A rating, or the word for why there is none.
+    Ratings(Vec<Result<Difficulty, &'static str>>),
+    Facts(Vec<Fact>),
     Verdicts(Vec<Verdict>),
 }
 
@@ -35,9 +36,10 @@ impl Values<'_> {
                 count if count == *limit => Value::AtLeast(count),
                 count => Value::Integer(count.into()),
             },
-            Self::Grids(grids) => grids[puzzle].as_ref().map_or(Value::Null, Value::Grid),
-            Self::Numbers(numbers) => Value::Integer(numbers[puzzle].into()),
-            Self::Words(words) => Value::Word(words[puzzle]),
+            Self::Ratings(ratings) => {
+                ratings[puzzle].map_or_else(Value::Word, |it| Value::Float(it.rating.into()))
+            }
+            Self::Facts(facts) => facts[puzzle].value(),
             Self::Verdicts(verdicts) => match verdicts[puzzle] {
                 verdict if verdict.is_right() => Value::Word("ok"),
                 verdict => Value::Text(verdict.to_string().into_bytes().into()),

@@ -4,6 +4,8 @@
 //! the work is divided. Each is cut from its own random solution, and there are 6.7e21 of those.
 
 mod climb;
+mod level;
+mod order;
 mod recipe;
 mod reduce;
 mod solutions;
@@ -11,5 +13,6 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-pub use recipe::{Level, Recipe};
+pub use level::Level;
+pub use recipe::Recipe;
 pub use symmetry::Symmetry;

@@ -6,14 +6,14 @@ use crate::engine::FreeDigits;
 use crate::engine::{Goal, Search};
 use crate::puzzle::CELLS;
 use crate::puzzle::{CELLS_OF, Transform};
-use crate::testing::{HARD, SPARSE, grids, pool, random};
+use crate::testing::{HARD, SPARSE, grids, pool, random, with_search};
 use crate::{Cancel, Grid};
 
 const SYMMETRIES: [Symmetry; 4] =
     [Symmetry::None, Symmetry::Rotation, Symmetry::Mirror, Symmetry::Diagonal];
 
 fn make(recipe: Recipe, numbers: Range<u64>) -> Vec<Grid> {
-    recipe.make(numbers, &mut Search::new(&pool(1), &Cancel::new(), &mut Vec::new())).unwrap()
+    with_search(|search| recipe.make(numbers, &Default::default(), search)).unwrap()
 }
 
 fn generate(level: Level, symmetry: Symmetry, numbers: Range<u64>) -> Vec<Grid> {
