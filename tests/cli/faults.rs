@@ -291,3 +291,16 @@ fn a_file_cut_short_meanwhile_is_an_error() {
         finish(child).fails("cannot read in: it was cut short");
     }
 }
+
+#[test]
+fn slow_ratings_and_rare_orders_show_progress_and_stop() {
+    let desk = Desk::new();
+    desk.save("in", &include_str!("../../data/hard.txt").repeat(1000));
+    for (command, word) in [("rate in", "puzzles"), ("generate -n 1 --seed 1 --clues 17", "tried")]
+    {
+        let mut child = spawn(&desk, &format!("{command} --progress always"));
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains(word)));
+        assert_eq!(signal(child, "INT").code, 130);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod bench;
 mod cleaning;
+mod difficulty;
 #[cfg(target_os = "linux")]
 mod docs;
 #[cfg(target_os = "linux")]

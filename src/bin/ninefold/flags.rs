@@ -15,7 +15,7 @@ use crate::progress::When;
 use crate::terminal::say;
 
 pub const FIELDS_HELP: &str = "The fields, with commas between: puzzle, solution, status, count, \
-    clues, canonical, file, line, and the input's own as NAME, in.NAME, in.N or *";
+    clues, canonical, rating, technique, depth, guesses, file, line, and the input's own as NAME, in.NAME, in.N or *";
 
 pub fn one_of<T: FromStr<Err = Error> + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],

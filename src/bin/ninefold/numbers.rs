@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 
 use indicatif::HumanCount;
+use ninefold::Rating;
 
 /// A whole number, also as `1_000`, `1e6`, `2.5k`, `1M` or `1G`.
 pub fn whole(text: &str) -> Result<u64, &'static str> {
@@ -57,6 +58,11 @@ fn range<T: Copy + PartialOrd>(
 pub fn clues(text: &str) -> Result<RangeInclusive<usize>, String> {
     let expected = "expected numbers from 0 to 81, as in 22..25, 22.., ..25 or 17";
     range(text, 0..=81, |end| end.parse().ok().filter(|&it| it <= 81).ok_or(expected.into()))
+}
+
+pub fn ratings(text: &str) -> Result<RangeInclusive<Rating>, String> {
+    let expected = "expected ratings in tenths, as in 2.6..4.4, 7.., ..2.3 or 7.2";
+    range(text, Rating::MIN..=Rating::MAX, |end| end.parse().map_err(|_| expected.into()))
 }
 
 /// `3 of 4 (75.00%)`

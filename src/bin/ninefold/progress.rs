@@ -58,7 +58,9 @@ impl Meter {
             let elapsed = start.elapsed().max(Duration::from_millis(1));
             let speed = (progress.puzzles - outset.puzzles) as f64 / elapsed.as_secs_f64();
             let mut text = format!("{} puzzles, {}/s", HumanCount(progress.puzzles), rate(speed));
-            if counting {
+            if progress.tried > 0 {
+                text = format!("found {text}, of {} tried", HumanCount(progress.tried));
+            } else if counting {
                 text += &format!(", {} solutions", HumanCount(progress.solutions));
             }
             if let Some(now) = progress.fraction

@@ -75,14 +75,15 @@ impl<'a> Runner<'a> {
 
     pub fn run(self, job: Job<'_>, inputs: Vec<Input>) -> Result<Summary> {
         signals::report_faults("an input");
-        let (began, meter, is_unread) =
-            (Instant::now(), Meter::new(self.progress), Cell::new(false));
+        let (began, meter) = (Instant::now(), Meter::new(self.progress));
+        let (is_unread, tried) = (Cell::new(false), Cell::new(0));
         let output = self.writing.output.as_deref().filter(|path| !is_dash(path));
         let job = self.configure(job, output.is_none() && io::stdout().is_terminal());
         let job = job
             .on_notice(|notice| meter.aside(|| self.warn(&notice.to_string())))
             .on_progress(|progress| {
                 meter.update(progress, self.limit > 2);
+                tried.set(progress.tried);
                 if output.is_none() && began.elapsed() > PATIENCE && signals::stdout_is_closed() {
                     is_unread.set(true);
                     self.cancel.cancel();
@@ -116,7 +117,9 @@ impl<'a> Runner<'a> {
             }
         }
         if self.writing.stats {
-            say(&self.statistics(&summary, began.elapsed().as_secs_f64()));
+            let tried = (tried.get() > 0).then(|| format!("; {} tried", HumanCount(tried.get())));
+            say(&(self.statistics(&summary, began.elapsed().as_secs_f64())
+                + &tried.unwrap_or_default()));
         }
         Ok(summary)
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use ninefold::{Cancel, Criteria, Job, Kind};
+use ninefold::{Cancel, Criteria, Job, Kind, Rating};
 
 use crate::flags::{Reading, Searching, Writing, one_of};
 use crate::numbers;
@@ -11,7 +11,7 @@ use crate::terminal::Exit;
 
 const EXAMPLES: &str = "Examples:
   ninefold filter --keep unique puzzles.csv -o clean.csv
-  ninefold filter --clues ..22 puzzles.txt
+  ninefold filter --clues ..22 --rating 7.. puzzles.txt
   ninefold filter --keep multiple,unsolvable,invalid train.parquet -o bad.parquet";
 
 /// Keep the records that pass every test given, byte for byte
@@ -25,6 +25,9 @@ pub struct Filter {
     /// Keep puzzles with so many givens: A..B with both ends, A.., ..B or A
     #[arg(long, group = "tests", value_name = "A..B", value_parser = numbers::clues)]
     clues: Option<RangeInclusive<usize>>,
+    /// Keep puzzles with one solution and such a rating, as in 2.6..4.4
+    #[arg(long, group = "tests", value_name = "A..B", value_parser = numbers::ratings)]
+    rating: Option<RangeInclusive<Rating>>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -37,7 +40,8 @@ impl Filter {
     pub fn run(self, cancel: &Cancel) -> anyhow::Result<Exit> {
         let criteria = self.keep.as_deref().into_iter().fold(Criteria::new(), Criteria::kinds);
         let criteria = self.clues.into_iter().fold(criteria, Criteria::clues);
-        let limit = if self.keep.is_some() { 2 } else { 0 };
+        let limit = if self.keep.is_some() || self.rating.is_some() { 2 } else { 0 };
+        let criteria = self.rating.into_iter().fold(criteria, Criteria::rating);
         let runner = Runner::new(&self.writing, cancel).searching(&self.searching, limit);
         Ok(Exit::of(&runner.read(Job::filter_by(criteria), &self.reading)?, 0))
     }

@@ -10,6 +10,7 @@ mod dedupe;
 mod describe;
 mod filter;
 mod generate;
+mod rate;
 mod shuffle;
 mod solve;
 mod verify;
@@ -28,6 +29,7 @@ pub enum Command {
     Describe(describe::Describe),
     Canon(canon::Canon),
     Dedupe(dedupe::Dedupe),
+    Rate(rate::Rate),
     Generate(generate::Generate),
     Shuffle(shuffle::Shuffle),
     Bench(bench::Bench),
@@ -47,6 +49,7 @@ impl Command {
             Self::Describe(describe) => describe.run(cancel),
             Self::Canon(canon) => canon.run(cancel),
             Self::Dedupe(dedupe) => dedupe.run(cancel),
+            Self::Rate(rate) => rate.run(cancel),
             Self::Generate(generate) => generate.run(cancel),
             Self::Shuffle(shuffle) => shuffle.run(cancel),
             Self::Bench(bench) => bench.run(cancel),
