@@ -7,6 +7,7 @@ import `ninefold.polars`.
 """
 
 from ._analysis import canonical, clues, duplicated
+from ._fields import fields, rate
 from ._files import (
     Summary,
     Totals,
@@ -30,7 +31,9 @@ __all__ = [
     "count_file",
     "describe_file",
     "duplicated",
+    "fields",
     "generate",
+    "rate",
     "read",
     "run_file",
     "score",

@@ -7,6 +7,7 @@ from pandas import Series
 from ._analysis import canonical, clues, duplicated
 from ._arguments import Blank, Errors
 from ._commands import PathLike
+from ._fields import fields, rate
 from ._files import Summary, Totals, convert_file, count_file, describe_file, run_file, solve_file
 from ._grids import Score, score, to_array
 
@@ -21,7 +22,9 @@ __all__ = [
     "count_file",
     "describe_file",
     "duplicated",
+    "fields",
     "generate",
+    "rate",
     "read",
     "run_file",
     "score",
@@ -37,6 +40,7 @@ _Strings = list[str] | list[str | None] | tuple[str | None, ...]
 # Lists of cells, or of rows or grids of them.
 _Nested = list[int] | list[list[Any]]
 _Array = TypeVar("_Array", bound=NDArray[Any])
+_Range = float | tuple[float | None, float | None] | None
 _Level = Literal["easy", "minimal", "hard"]
 _Symmetry = Literal["none", "rotation", "mirror", "diagonal"]
 
@@ -211,8 +215,11 @@ def generate(
     n: int,
     *,
     seed: int | None = None,
-    level: _Level = "minimal",
+    level: _Level | None = None,
     symmetry: _Symmetry = "none",
+    clues: _Range = None,
+    rating: _Range = None,
+    solutions: Literal[False] = False,
     as_array: Literal[False] = False,
     threads: int | None = None,
 ) -> list[str]: ...
@@ -221,11 +228,27 @@ def generate(
     n: int,
     *,
     seed: int | None = None,
-    level: _Level = "minimal",
+    level: _Level | None = None,
     symmetry: _Symmetry = "none",
+    clues: _Range = None,
+    rating: _Range = None,
+    solutions: Literal[False] = False,
     as_array: Literal[True],
     threads: int | None = None,
 ) -> NDArray[np.uint8]: ...
+@overload
+def generate(
+    n: int,
+    *,
+    seed: int | None = None,
+    level: _Level | None = None,
+    symmetry: _Symmetry = "none",
+    clues: _Range = None,
+    rating: _Range = None,
+    solutions: Literal[True],
+    as_array: bool = False,
+    threads: int | None = None,
+) -> tuple[Any, Any]: ...
 @overload
 def shuffle(
     puzzles: str, *, seed: int | None = None, errors: Errors = "raise", threads: int | None = None

@@ -1,5 +1,6 @@
 """Checks of the arguments that several functions take."""
 
+import math
 import operator
 import secrets
 from typing import Any, Literal
@@ -42,6 +43,12 @@ def ends(name: str, given: Any, least: Any, most: Any) -> list[Any]:
 
 def clue_range(clues: Any) -> list[int]:
     return [operator.index(end) for end in ends("clues", clues, 0, 81)]
+
+
+def rating_range(rating: Any) -> list[str | None]:
+    """As text, with None for an open end. Rounding forgives a float its last bits, and no more."""
+    given = ends("rating", rating, 0, math.inf)
+    return [None if end == math.inf else f"{end:.6g}" for end in given]
 
 
 def one_of(name: str, value: str, *choices: str) -> str:

@@ -68,7 +68,7 @@ class Numbers:
         return self.shape == self.grid_shape
 
     def values(self, values: NDArray[Any]) -> Any:
-        return values[0].item() if self.is_single else values
+        return values.tolist()[0] if self.is_single else values
 
     def solutions(self, rows: Rows) -> Any:
         return self.copies(rows, 1)

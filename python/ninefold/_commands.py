@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ._arguments import at_least, clue_range, column_name, count_limit, one_of
+from ._arguments import at_least, clue_range, column_name, count_limit, one_of, rating_range
 
 PathLike = str | os.PathLike[str]
 
@@ -30,6 +30,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "fields": with_commas,
     "keep": with_commas,
     "limit": count_limit,
+    "rating": rating_range,
     "seed": lambda seed: at_least(0, "seed", seed),
     "solution_column": column_name,
     "unique": bool,
@@ -38,10 +39,11 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
 _OPTIONS = {
     "solve": ["unique"],
     "count": ["limit"],
-    "filter": ["keep", "clues"],
+    "filter": ["keep", "clues", "rating"],
     "verify": ["answers", "solution_column", "extract", "by"],
     "convert": ["fields", "blank", "limit"],
     "canon": [],
+    "rate": [],
     "dedupe": ["against", "exact", "keep"],
     "shuffle": ["seed", "copies", "solution_column"],
 }

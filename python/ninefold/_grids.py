@@ -12,8 +12,10 @@ from ._arguments import (
     Errors,
     at_least,
     blank_byte,
+    clue_range,
     count_limit,
     raises,
+    rating_range,
     seed_or_new,
     thread_count,
 )
@@ -132,19 +134,30 @@ def generate(
     n: int,
     *,
     seed: int | None = None,
-    level: str = "minimal",
+    level: str | None = None,
     symmetry: str = "none",
+    clues: Any = None,
+    rating: Any = None,
+    solutions: bool = False,
     as_array: bool = False,
     threads: int | None = None,
 ) -> Any:
     """Returns `n` new puzzles with one solution each, as strings or a uint8 array (n, 81).
 
-    A seed gives the same puzzles as it does with `ninefold generate`, within a release.
+    `clues` and `rating` are each a number or a pair, with None for an open end. With no `level`,
+    puzzles are minimal unless `clues` needs more. With `solutions`, the result is a pair. A seed
+    gives the same puzzles as it does with `ninefold generate`, within a release.
     """
-    rows = _native.generate(
-        at_least(0, "n", n), seed_or_new(seed), level, symmetry, thread_count(threads)
+    order = (
+        level,
+        None if clues is None else clue_range(clues),
+        None if rating is None else rating_range(rating),
     )
-    return rows if as_array else to_strings(rows)
+    rows = _native.generate(
+        at_least(0, "n", n), seed_or_new(seed), symmetry, order, thread_count(threads)
+    )
+    puzzles = rows if as_array else to_strings(rows)
+    return (puzzles, solve(puzzles, threads=threads)) if solutions else puzzles
 
 
 def shuffle(

@@ -19,6 +19,7 @@ except ImportError as error:
 from . import _native
 from ._analysis import clue_counts, duplicate_mask
 from ._arguments import Errors, count_limit, raises, seed_or_new
+from ._fields import columns
 from ._grids import STATUSES, count_rows, solve_rows
 from ._values import Parsed
 
@@ -92,6 +93,12 @@ class Expressions:
 
     def clues(self, *, errors: Errors = "raise") -> pl.Expr:
         return self._map(lambda it: _unless_bad(clue_counts(it), it), pl.Int64, errors)
+
+    def rate(self, *, errors: Errors = "raise") -> pl.Expr:
+        """A puzzle with no single solution gives a null."""
+        return self._map(
+            lambda it: pl.Series(columns(it, ["rating"])[0], nan_to_null=True), pl.Float64, errors
+        )
 
     def canonical(self, *, errors: Errors = "raise") -> pl.Expr:
         def forms(grids: Parsed) -> pl.Series:

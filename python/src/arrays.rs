@@ -4,6 +4,7 @@ use ninefold::{Error, Grid, Outcome, Recipe};
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
+use crate::ranges::{self, RatingEnds};
 use crate::rows::{Row, Rows, grids, new_rows, rows};
 use crate::workers::{raise, with_solver};
 
@@ -97,13 +98,16 @@ pub fn generate<'py>(
     py: Python<'py>,
     count: usize,
     seed: u64,
-    level: &str,
     symmetry: &str,
+    order: (Option<String>, Option<[usize; 2]>, Option<RatingEnds>),
     threads: usize,
 ) -> PyResult<Rows<'py>> {
-    let recipe = Recipe::new(seed)
-        .level(level.parse().map_err(raise)?)
-        .symmetry(symmetry.parse().map_err(raise)?);
+    let (level, clues, rating) = order;
+    let recipe = Recipe::new(seed).symmetry(symmetry.parse().map_err(raise)?);
+    let level = level.map(|level| level.parse()).transpose().map_err(raise)?;
+    let recipe = level.into_iter().fold(recipe, Recipe::level);
+    let recipe = clues.map(ranges::clues).into_iter().fold(recipe, Recipe::clues);
+    let recipe = rating.map(ranges::ratings).transpose()?.into_iter().fold(recipe, Recipe::rating);
     new_rows(py, count, |puzzles| {
         with_solver(py, threads, false, |solver| {
             fill(puzzles, solver.generate(recipe, count as u64))

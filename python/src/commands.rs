@@ -8,6 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::ranges;
 use crate::workers::raise;
 
 /// Named groups of named totals, to be read when the job is done.
@@ -47,6 +48,7 @@ impl<'py> Options<'py> {
             (None, None) if self.unique => Job::solve_unique(),
             (None, None) => Job::solve(),
             (Some("canon"), _) => Job::canon(),
+            (Some("rate"), _) => Job::rate(),
             (Some("convert"), _) => {
                 Job::convert(self.fields()?).zero_blanks(self.get("blank")? == Some('0'))
             }
@@ -77,11 +79,10 @@ impl<'py> Options<'py> {
             let kinds: Result<Vec<Kind>, _> = names.split(',').map(str::parse).collect();
             criteria = criteria.kinds(&kinds.map_err(raise)?);
         }
-        Ok(self
-            .get("clues")?
-            .map(|[from, to]: [usize; 2]| from..=to)
-            .into_iter()
-            .fold(criteria, Criteria::clues))
+        let criteria =
+            self.get("clues")?.map(ranges::clues).into_iter().fold(criteria, Criteria::clues);
+        let rating = self.get("rating")?.map(ranges::ratings).transpose()?;
+        Ok(rating.into_iter().fold(criteria, Criteria::rating))
     }
 
     fn verify(&self) -> PyResult<(Job<'static>, Counting)> {

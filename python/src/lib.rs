@@ -3,8 +3,10 @@
 mod arrays;
 mod arrow;
 mod commands;
+mod fields;
 mod files;
 mod lock;
+mod ranges;
 mod rows;
 mod strings;
 mod workers;
@@ -17,6 +19,8 @@ mod _native {
     use super::arrays::{canonical, count, duplicated, generate, score, shuffle, solve, verify};
     #[pymodule_export]
     use super::arrow::{from_arrow, to_arrow};
+    #[pymodule_export]
+    use super::fields::fields;
     #[pymodule_export]
     use super::files::{read_file, run_file};
     #[pymodule_export]
