@@ -21,13 +21,15 @@ pub struct Trials<'a> {
     states: Vec<State>,
     /// What each trial assumes.
     tried: Vec<Node>,
+    /// Whether that is every open mark.
+    tries_all: bool,
     failed: Bits,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(links: &'a Links) -> Self {
         let states = vec![State::default(); links.len()];
-        Self { links, states, tried: Vec::new(), failed: Bits::NONE }
+        Self { links, states, tried: Vec::new(), tries_all: false, failed: Bits::NONE }
     }
 
     /// Makes `node` hold in every trial.
@@ -46,16 +48,25 @@ impl<'a> Trials<'a> {
 
     /// Turns off each mark that singles refute, until none is left. Says whether that ends in no clash.
     pub fn close(&mut self) -> bool {
-        loop {
+        // What the last trials have learnt still holds, so they go on from there.
+        if !self.tried.is_empty() && !self.follow() {
+            return false;
+        }
+        while !self.tries_all {
             let open = Vec::from_iter(self.open().map(|mark| Node::new(mark, true)));
-            if !open.chunks(BASE).all(|assumptions| self.refute(assumptions)) {
-                return false;
+            for assumptions in open.rchunks(BASE).rev() {
+                self.start(assumptions);
+                if !self.follow() {
+                    return false;
+                }
             }
             // Trials that ran side by side have heard all of each other's news.
-            if open.len() <= BASE || self.open().count() == open.len() {
-                return true;
+            self.tries_all = open.len() <= BASE;
+            if self.open().count() == open.len() {
+                break;
             }
         }
+        true
     }
 
     /// For each open mark, a measure of how much it would settle. It is right after `close`.
@@ -72,8 +83,8 @@ impl<'a> Trials<'a> {
         effects
     }
 
-    fn refute(&mut self, assumptions: &[Node]) -> bool {
-        self.start(assumptions);
+    /// Runs the trials until they learn no more. Says whether the base has met no clash.
+    fn follow(&mut self) -> bool {
         loop {
             let known = self.failed;
             let has_news = self.sweep();
@@ -84,8 +95,9 @@ impl<'a> Trials<'a> {
             if !has_news && !fallen.any() {
                 return true;
             }
-            let refuted = fallen.each().filter_map(|trial| assumptions.get(trial));
-            refuted.for_each(|it| self.assert(it.opposite()));
+            for trial in fallen.each() {
+                self.tried.get(trial).copied().into_iter().for_each(|it| self.assert(it.opposite()));
+            }
         }
     }
 
