@@ -1,8 +1,8 @@
 //! Solves Sudoku in bulk, with one puzzle in each lane of the CPU's vectors.
 //!
-//! - A [`Grid`] is a puzzle or a solution.
+//! - A [`Grid`] is a puzzle or a solution, and [`Candidates`] are a puzzle given as pencil marks.
 //! - A [`Solver`] solves and counts grids in memory, on the calling thread.
-//! - A [`ParallelSolver`] also verifies, compares, rates, shuffles and generates them, on all cores.
+//! - A [`ParallelSolver`] does that and every other job on them, on all cores.
 //! - A [`Job`] answers whole files on all cores, as the `ninefold` command does.
 //! - [`Puzzles`] reads a file's puzzles one by one.
 //!
@@ -61,10 +61,10 @@ pub use cancel::Cancel;
 pub use engine::{Backend, Engine, Outcome, Solver};
 pub use error::{Error, printable};
 pub use operation::{Criteria, Description, Duplicates, Fields, Grading, Histogram, Kind, Score};
-pub use puzzle::Grid;
+pub use puzzle::{Candidates, Grid};
 pub use read::grid_value::ParseGridError;
 pub use read::{Column, Input, Puzzles};
-pub use run::{Job, Notice, ParallelSolver, Progress, Shard, Summary};
+pub use run::{Job, Notice, ParallelSolver, Progress, Puzzle, Shard, Summary};
 pub use write::{Fact, Format, Verdict};
 
 /// For the benchmarks and the fuzzer in this repository. It may change in any release.

@@ -10,6 +10,13 @@ pub const MINIMAL: &str = include_str!("../data/minimal.txt");
 pub const SPARSE: &str = include_str!("../data/sparse.txt");
 pub const HARD: &str = include_str!("../data/hard.txt");
 
+/// Grids that hill-climbing has bred against the search. Without restarts the first takes 95,454 guesses.
+pub const BRED: [&str; 3] = [
+    "2..3.....3....2....5.......5........4.2........12.4.....3........4.5..1.....1....",
+    "2..3.....3.........5.....2153....1.24.2........1..4.....3.2......4.5.......41....",
+    "4........6.......15..9..7..8..1....9.......8.....................1.........56.4.8",
+];
+
 pub fn grids(text: &str) -> Vec<Grid> {
     text.lines().map(|line| line.parse().unwrap()).collect()
 }

@@ -75,7 +75,7 @@ impl BigCount {
             let mut findings = vec![Finding::NOTHING; parts.len()];
             if self
                 .searchers
-                .search(Starts::Givens(&parts), Goal::count(self.limit), &mut findings, stop)
+                .search(Starts::Givens(&parts), Goal::count(self.limit), &mut findings, None, stop)
                 .is_err()
             {
                 return;

@@ -34,6 +34,10 @@ impl Digits {
         SIZE[usize::from(self.0 & ALL)]
     }
 
+    pub fn mask(self) -> u16 {
+        self.0
+    }
+
     #[inline]
     pub fn among(self, marks: u16) -> Self {
         Self(self.0 & marks)

@@ -19,7 +19,7 @@ mod tests;
 pub use backend::Backend;
 pub use free_digits::FreeDigits;
 pub use pool::{Pool, PoolOptions};
-pub use request::{Finding, Goal};
+pub use request::{Finding, Goal, Sink};
 pub use search::Search;
 pub use searcher::Engine;
 pub use solver::{Outcome, Solver};

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::cuda::Gpu;
-use super::request::{Finding, Goal, Starts};
+use super::request::{Finding, Goal, Sink, Starts};
 use super::shared_searchers::SharedSearchers;
 use super::{Backend, Engine, big_count};
 use crate::cancel::Cancel;
@@ -115,9 +115,11 @@ impl Pool {
         puzzles: &[Candidates],
         goal: Goal,
         findings: &mut [Finding],
+        sink: Option<Sink<'_>>,
         cancel: &Cancel,
     ) -> Result<(), Error> {
-        self.searchers.search(Starts::Marks(puzzles), goal, findings, |_| cancel.is_cancelled())
+        self.searchers
+            .search(Starts::Marks(puzzles), goal, findings, sink, |_| cancel.is_cancelled())
     }
 
     fn search_on_cpu(
@@ -130,7 +132,7 @@ impl Pool {
         let is_shared = self.threads() > 1 && goal.limit > SHARE_FROM;
         let alone = if is_shared { Goal { limit: SHARE_FROM, ..goal } } else { goal };
         self.searchers
-            .search(Starts::Givens(puzzles), alone, findings, |_| cancel.is_cancelled())?;
+            .search(Starts::Givens(puzzles), alone, findings, None, |_| cancel.is_cancelled())?;
         if !is_shared {
             return Ok(());
         }

@@ -74,9 +74,24 @@ pub struct Stopped;
 /// Hears, every millisecond or so and at the end, how many more solutions were found.
 pub type Watch<'a> = &'a mut dyn FnMut(u64) -> Result<(), Stopped>;
 
-/// Is given each solution once, with its puzzle's index. One puzzle's come in the same order on every
-/// back end.
-pub type Sink<'a> = &'a mut dyn FnMut(usize, &Grid);
+/// Where solutions go, if all are wanted.
+pub struct Sink<'a> {
+    /// Is given each once, with its puzzle's index. One puzzle's come in the same order on every back end.
+    pub solution: &'a mut dyn FnMut(usize, &Grid),
+    /// If wanted, a list for each puzzle, of what its search had left to do when it reached the limit:
+    /// puzzles that have between them each other solution once.
+    pub rests: Option<&'a mut [Vec<Candidates>]>,
+}
+
+impl<'a> Sink<'a> {
+    pub fn new(solution: &'a mut dyn FnMut(usize, &Grid)) -> Self {
+        Self { solution, rests: None }
+    }
+
+    pub(super) fn reborrow(&mut self) -> Sink<'_> {
+        Sink { solution: self.solution, rests: self.rests.as_deref_mut() }
+    }
+}
 
 /// Puzzles to search, and a finding for each.
 pub struct Request<'a> {
@@ -90,6 +105,11 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// Where to leave the rest of a puzzle's search, if that is wanted.
+    pub fn rest_of(&mut self, puzzle: usize) -> Option<&mut Vec<Candidates>> {
+        self.sink.as_mut()?.rests.as_mut().map(|rests| &mut rests[puzzle])
+    }
+
     pub fn new(
         puzzles: Starts<'a>,
         goal: Goal,

@@ -96,22 +96,30 @@ impl<'a, 'b, const MARKED: bool> DepthFirst<'a, 'b, MARKED> {
             finding.solution = *state.grid();
             finding.solutions += 1;
             self.unreported_solutions += 1;
-            self.request.sink.iter_mut().for_each(|sink| sink(self.index, state.grid()));
+            self.request.sink.iter_mut().for_each(|sink| (sink.solution)(self.index, state.grid()));
             return Ok(());
         }
         blanks.swap(0, Order::next(blanks, |cell| self.candidates(state, cell)));
         let cell = usize::from(blanks[0]);
-        let candidates = self.candidates(state, cell);
+        let mut candidates = self.candidates(state, cell);
         self.request.findings[self.index].guesses += u64::from(candidates.size() > 1);
-        for digit in candidates {
+        while let Some(digit) = candidates.next() {
             state.place(cell, digit);
             self.fill::<Order>(state, &mut blanks[1..])?;
             state.clear(cell);
             if self.request.findings[self.index].solutions == self.request.goal.limit {
+                self.leave_rest(state, cell, candidates);
                 break;
             }
         }
         Ok(())
+    }
+
+    fn leave_rest(&mut self, state: &FreeDigits, cell: usize, untried: Digits) {
+        if let Some(rest) = self.request.rest_of(self.index).filter(|_| untried.size() > 0) {
+            let placed = Candidates::of(state.grid()).with(cell, untried.mask());
+            rest.push(Candidates(std::array::from_fn(|cell| placed.0[cell] & self.marks.0[cell])));
+        }
     }
 
     fn report(&mut self) -> Result<(), Stopped> {

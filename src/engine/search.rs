@@ -1,7 +1,7 @@
 //! The handle on the search that an operation or an analysis is given.
 
 use super::pool::Pool;
-use super::request::{Finding, Goal};
+use super::request::{Finding, Goal, Sink};
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::puzzle::{Candidates, Grid};
@@ -25,7 +25,20 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self, puzzles: &[Grid], goal: Goal) -> Result<&[Finding], Error> {
-        self.run_with_marks(puzzles, &[], goal)
+        let findings = first(puzzles.len(), self.findings);
+        self.pool.search(puzzles, goal, findings, self.cancel)?;
+        Ok(findings)
+    }
+
+    pub fn run_marks(
+        &mut self,
+        puzzles: &[Candidates],
+        goal: Goal,
+        sink: Option<Sink<'_>>,
+    ) -> Result<&[Finding], Error> {
+        let findings = first(puzzles.len(), self.findings);
+        self.pool.search_marks(puzzles, goal, findings, sink, self.cancel)?;
+        Ok(findings)
     }
 
     /// Each of `marked` is the index of a puzzle, and the pencil marks to search in its place.
@@ -35,17 +48,14 @@ impl<'a> Search<'a> {
         marked: &[(usize, Candidates)],
         goal: Goal,
     ) -> Result<&[Finding], Error> {
-        if self.findings.len() < puzzles.len() {
-            self.findings.resize(puzzles.len(), Finding::NOTHING);
+        match marked {
+            [] => self.run(puzzles, goal),
+            _ => self.run_marks(&Candidates::of_all(puzzles, marked), goal, None),
         }
-        let findings = &mut self.findings[..puzzles.len()];
-        if marked.is_empty() {
-            self.pool.search(puzzles, goal, findings, self.cancel)?;
-        } else {
-            let mut all: Vec<Candidates> = puzzles.iter().map(Candidates::of).collect();
-            marked.iter().for_each(|&(index, marks)| all[index] = marks);
-            self.pool.search_marks(&all, goal, findings, self.cancel)?;
-        }
-        Ok(findings)
     }
+}
+
+fn first(count: usize, findings: &mut Vec<Finding>) -> &mut [Finding] {
+    findings.resize(findings.len().max(count), Finding::NOTHING);
+    &mut findings[..count]
 }

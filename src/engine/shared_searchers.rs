@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::request::{Finding, Goal, Request, Starts, Stopped};
+use super::request::{Finding, Goal, Request, Sink, Starts, Stopped};
 use super::searcher::Searcher;
 use super::{Backend, Engine};
 use crate::error::Error;
@@ -28,6 +28,7 @@ impl SharedSearchers {
         puzzles: Starts<'_>,
         goal: Goal,
         findings: &mut [Finding],
+        mut sink: Option<Sink<'_>>,
         stop: impl Fn(u64) -> bool,
     ) -> Result<(), Error> {
         let mut searcher =
@@ -36,8 +37,10 @@ impl SharedSearchers {
             self.solutions.fetch_add(solutions, Relaxed);
             if stop(solutions) { Err(Stopped) } else { Ok(()) }
         };
-        let result = watch(0)
-            .and_then(|()| searcher.search(&mut Request::new(puzzles, goal, findings, &mut watch)));
+        let result = watch(0).and_then(|()| {
+            let request = Request::new(puzzles, goal, findings, &mut watch);
+            searcher.search(&mut Request { sink: sink.as_mut().map(Sink::reborrow), ..request })
+        });
         self.idle.put(searcher);
         result.map_err(|Stopped| Error::Cancelled)
     }

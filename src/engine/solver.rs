@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::request::{Finding, Goal, Request, Starts};
+use super::request::{Finding, Goal, Request, Sink, Starts};
 use super::searcher::Searcher;
 use super::{Backend, Engine};
 use crate::error::Error;
@@ -101,8 +101,8 @@ impl Solver {
         if limit > 0 {
             let (puzzles, watch) = (Starts::Givens(std::slice::from_ref(puzzle)), &mut |_| Ok(()));
             let request = Request::new(puzzles, Goal::count(limit), &mut self.findings[..1], watch);
-            let request =
-                &mut Request { sink: Some(&mut |_, solution| found(solution)), ..request };
+            let found = &mut |_, solution: &Grid| found(solution);
+            let request = &mut Request { sink: Some(Sink::new(found)), ..request };
             self.searcher.search(request).expect("this watcher stops nothing");
         }
     }

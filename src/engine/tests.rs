@@ -5,7 +5,7 @@ use crate::puzzle::CELLS;
 use crate::puzzle::Candidates;
 use crate::puzzle::Transform;
 use crate::puzzle::verify;
-use crate::testing::{EASY, HARD, MINIMAL, SPARSE, grids, pool, random, scattered};
+use crate::testing::{BRED, EASY, HARD, MINIMAL, SPARSE, grids, pool, random, scattered};
 use crate::{Cancel, Grid};
 
 /// Peter Norvig's impossible grid, from "Solving Every Sudoku Puzzle".
@@ -20,13 +20,6 @@ const WORST: &[&str] = &[
     "..1.2....3....6.......8..7...9..8.1......2.......6......87...........9...5..9....",
     ".....9.............4.....5.5.....8.6...............2.....8.....7......9.8.....6.2",
     "....2.57..........8.............3....7..92..8.81....6.....1..................875.",
-];
-
-/// Grids that hill-climbing has bred against the search. Without restarts the first takes 95,454 guesses.
-const BRED: &[&str] = &[
-    "2..3.....3....2....5.......5........4.2........12.4.....3........4.5..1.....1....",
-    "2..3.....3.........5.....2153....1.24.2........1..4.....3.2......4.5.......41....",
-    "4........6.......15..9..7..8..1....9.......8.....................1.........56.4.8",
 ];
 
 type Search = Box<dyn FnMut(&mut Request<'_>) -> Result<(), Stopped>>;
@@ -142,7 +135,7 @@ fn listed(search: &mut Search, puzzles: Starts<'_>, limit: u64) -> Vec<Vec<Grid>
     let (watch, sink) =
         (&mut |_| Ok(()), &mut |index: usize, grid: &Grid| lists[index].push(*grid));
     let request = Request::new(puzzles, Goal::count(limit), &mut findings, watch);
-    search(&mut Request { sink: Some(sink), ..request }).unwrap();
+    search(&mut Request { sink: Some(Sink::new(sink)), ..request }).unwrap();
     assert!(lists.iter().map(|list| list.len() as u64).eq(counts(&findings)));
     lists
 }

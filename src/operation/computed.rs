@@ -1,7 +1,7 @@
 //! The fields that are worked out from a puzzle, and the work that they share.
 
 use super::kind::Kind;
-use crate::analysis::{Difficulty, Specimens, canonical_forms};
+use crate::analysis::{Difficulty, Specimens, are_minimal, canonical_forms};
 use crate::engine::{Finding, Search};
 use crate::error::Error;
 use crate::puzzle::Grid;
@@ -48,6 +48,10 @@ pub const COMPUTED: &[Computed] = &[
     }),
     field("clues", Type::Integer, Effort::NoSearch, |work| {
         Ok(work.puzzles.iter().map(|it| Fact::Integer(it.clues() as u64)).collect())
+    }),
+    field("minimal", Type::Boolean, Effort::Search, |work| {
+        let truths = are_minimal(work.puzzles, &work.findings, work.search)?;
+        Ok(truths.into_iter().map(Fact::Boolean).collect())
     }),
     field("canonical", Type::Grid, Effort::NoSearch, |work| {
         Ok(canonical_forms(work.puzzles).map(Fact::Grid).collect())

@@ -72,6 +72,8 @@ pub struct Needs {
     pub takes_marks: bool,
     /// Whether one puzzle may take so long that it should not hold back others in its batch.
     pub is_slow: bool,
+    /// Whether it answers a record with a list of rows.
+    pub lists: bool,
     /// The most puzzles worth giving it at once, if that is fewer than the search likes.
     pub most_puzzles: Option<usize>,
     /// How many puzzles it makes, if it reads none.
@@ -86,6 +88,10 @@ impl Needs {
     /// For work on single puzzles, of which one may take a million times as long as the next.
     pub fn uneven() -> Self {
         Self { is_slow: true, most_puzzles: Some(64), ..Self::default() }
+    }
+
+    pub fn listing() -> Self {
+        Self { is_slow: true, lists: true, most_puzzles: Some(1024), ..Self::default() }
     }
 
     pub fn remembering(reason: &'static str) -> Self {

@@ -12,14 +12,11 @@ use crate::error::Error;
 use crate::read::{Batch, Outline, Type, Value};
 use crate::write::{Answers, Field, Output, Supply, Values};
 
-/// Kept for fields to come. If these meant the input's own, a script's output would change that day.
-const RESERVED: [&str; 1] = ["minimal"];
-
 /// The columns of a table: a list of names with commas between, as `--fields` takes it.
 ///
-/// `puzzle`, `solution`, `status`, `count`, `clues`, `canonical`, `rating`, `technique`, `depth`,
-/// `guesses`, `file` and `line` are worked out. Any other name, `in.NAME` or `in.N` is a column of the
-/// input, and `*` is all of those. The default is `puzzle` alone.
+/// `puzzle`, `solution`, `status`, `count`, `clues`, `minimal`, `canonical`, `rating`, `technique`,
+/// `depth`, `guesses`, `file` and `line` are worked out. Any other name, `in.NAME` or `in.N` is a column
+/// of the input, and `*` is all of those. The default is `puzzle` alone.
 ///
 /// ```
 /// let fields = "puzzle,count,in.rating".parse::<ninefold::Fields>()?.limit(100);
@@ -50,11 +47,6 @@ impl FromStr for Fields {
                 _ if name.is_empty() => "a field's name is empty".into(),
                 _ if names[..index].contains(name) => {
                     format!("the field {name:?} is asked for twice")
-                }
-                _ if RESERVED.contains(&&**name) => {
-                    format!(
-                        "this release does not compute {name}; in.{name} is the input's own column"
-                    )
                 }
                 _ => continue,
             };
@@ -167,7 +159,8 @@ impl Fields {
         };
         let findings = match self.computed().map(solutions).max() {
             Some(limit @ 1..) => {
-                stint.search(batch, search, Goal { limit, keep_solution: self.has("solution") })?
+                let keep_solution = self.has("solution") || self.has("minimal");
+                stint.search(batch, search, Goal { limit, keep_solution })?
             }
             _ => &[],
         };

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::contract::{Needs, Operation};
 use super::kind::Kind;
 use super::stint::Stint;
-use crate::analysis::{Rating, Specimens};
+use crate::analysis::{Rating, Specimens, are_minimal};
 use crate::engine::{Goal, Search};
 use crate::error::Error;
 use crate::puzzle::Grid;
@@ -29,6 +29,7 @@ pub struct Criteria {
     kinds: Option<BTreeSet<Kind>>,
     clues: Option<RangeInclusive<usize>>,
     rating: Option<RangeInclusive<Rating>>,
+    minimal: bool,
 }
 
 impl Criteria {
@@ -52,9 +53,14 @@ impl Criteria {
         Self { rating: Some(rating), ..self }
     }
 
+    /// It is a puzzle with one solution, and no clue to spare.
+    pub fn minimal(self) -> Self {
+        Self { minimal: true, ..self }
+    }
+
     /// Whether there is a test that only a puzzle of givens can pass.
     fn needs_givens(&self) -> bool {
-        self.clues.is_some() || self.rating.is_some()
+        self.clues.is_some() || self.rating.is_some() || self.minimal
     }
 }
 
@@ -62,12 +68,13 @@ pub struct Filter(pub Criteria);
 
 impl Operation for Filter {
     fn command(&self) -> String {
-        let Criteria { kinds, clues, rating } = &self.0;
+        let Criteria { kinds, clues, rating, minimal } = &self.0;
         let names = |kinds: &BTreeSet<Kind>| Vec::from_iter(kinds.iter().map(|kind| kind.name()));
         let flags = [
             kinds.as_ref().map(|kinds| format!(" --keep {}", names(kinds).join(","))),
             clues.as_ref().map(|clues| format!(" --clues {}..{}", clues.start(), clues.end())),
             rating.as_ref().map(|it| format!(" --rating {}..{}", it.start(), it.end())),
+            minimal.then(|| " --minimal".into()),
         ];
         flags.into_iter().flatten().fold("filter".into(), |command, flag| command + &flag)
     }
@@ -87,7 +94,8 @@ impl Operation for Filter {
         search: &'a mut Search<'_>,
         stint: &mut Stint<'_>,
     ) -> Result<Answers<'a>, Error> {
-        let (Criteria { kinds, clues, rating }, puzzles) = (&self.0, &batch.records.puzzles);
+        let (Criteria { kinds, clues, rating, minimal }, puzzles) =
+            (&self.0, &batch.records.puzzles);
         let mut passes = vec![true; puzzles.len()];
         if let Some(clues) = clues {
             passes
@@ -95,11 +103,15 @@ impl Operation for Filter {
                 .zip(puzzles)
                 .for_each(|(passes, it)| *passes = clues.contains(&it.clues()));
         }
-        if kinds.is_some() || rating.is_some() {
-            for (passes, finding) in
-                passes.iter_mut().zip(stint.search(batch, search, Goal::count(2))?)
-            {
+        if kinds.is_some() || rating.is_some() || *minimal {
+            let findings =
+                stint.search(batch, search, Goal { limit: 2, keep_solution: *minimal })?;
+            for (passes, finding) in passes.iter_mut().zip(findings) {
                 *passes &= kinds.as_ref().is_none_or(|kinds| kinds.contains(&Kind::of(finding)));
+            }
+            if *minimal {
+                let findings = passing(&passes, findings);
+                narrow(&mut passes, puzzles, |left| are_minimal(left, &findings, search))?;
             }
         }
         if let Some(wanted) = rating {
@@ -117,14 +129,17 @@ impl Operation for Filter {
     }
 }
 
+fn passing<T: Copy>(passes: &[bool], all: &[T]) -> Vec<T> {
+    all.iter().zip(passes).filter_map(|(&it, passes)| passes.then_some(it)).collect()
+}
+
 /// Puts a costly test to just those puzzles that have passed so far.
 fn narrow(
     passes: &mut [bool],
     puzzles: &[Grid],
     test: impl FnOnce(&[Grid]) -> Result<Vec<bool>, Error>,
 ) -> Result<(), Error> {
-    let left = puzzles.iter().zip(&*passes).filter_map(|(&it, passes)| passes.then_some(it));
-    let results = test(&Vec::from_iter(left))?;
+    let results = test(&passing(passes, puzzles))?;
     passes.iter_mut().filter(|passes| **passes).zip(results).for_each(|(it, result)| *it = result);
     Ok(())
 }

@@ -44,7 +44,7 @@ impl Operation for Shuffle {
         let (Cursor(from), most) = (stint.from, Stint::BUDGET.div_ceil(longest) as u64);
         let to = all.min(from.saturating_add(most));
         match to < all {
-            true => stint.pause_at(Cursor(to)),
+            true => stint.pause_at(Cursor(to), None),
             false => stint.ending = Ending::Finished(Cursor(from.saturating_sub(all))),
         }
 

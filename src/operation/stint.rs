@@ -1,11 +1,13 @@
 //! One call of an operation: where it starts, how far it gets, and what it has to tell.
 
+use std::any::Any;
+
 use serde::{Deserialize, Serialize};
 
 use super::tally::Tally;
 use crate::engine::{Finding, Goal, Search};
 use crate::error::Error;
-use crate::puzzle::clash;
+use crate::puzzle::{CELLS, clash};
 use crate::read::{Batch, Content, Record, Records};
 use crate::write::Answers;
 
@@ -15,6 +17,9 @@ pub type InOrder = Box<dyn FnOnce(&Records) -> Result<Answers<'static>, Error> +
 /// A place within the output of the records that come next. Only the operation knows what it counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cursor(pub(super) u64);
+
+/// What a stint leaves to the next on its batch, to spare it work. A resumed run starts with none.
+pub type Bookmark = Option<Box<dyn Any + Send>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -29,12 +34,13 @@ pub enum Ending {
 pub enum Topic {
     Invalid,
     Clash,
+    Cut,
     /// Something that is said once of an input.
     Once(&'static str),
 }
 
 impl Topic {
-    /// How many invalid records get a remark each, and how many clashes.
+    /// How many invalid records get a remark each, and how many clashes and cut lists.
     pub const MOST: u64 = 10;
 }
 
@@ -50,11 +56,15 @@ pub struct Remark {
 pub struct Stint<'a> {
     /// Where the last stint on this batch paused. The output before it is written.
     pub from: Cursor,
+    pub bookmark: Bookmark,
+    /// About the most that a row of output takes, beyond its record's own bytes.
+    pub row_bytes: usize,
     pub ending: Ending,
     pub tally: Tally,
     pub remarks: Vec<Remark>,
     pub in_order: Option<InOrder>,
-    hand_over: &'a dyn Fn(Cursor),
+    is_first: bool,
+    hand_over: &'a dyn Fn(Cursor, Bookmark),
 }
 
 impl<'a> Stint<'a> {
@@ -62,9 +72,16 @@ impl<'a> Stint<'a> {
     pub const BUDGET: usize = 1 << 20;
 
     /// `hand_over` starts the stint that follows a pause.
-    pub fn new(from: Cursor, hand_over: &'a dyn Fn(Cursor)) -> Self {
+    pub fn new(from: Cursor, bookmark: Bookmark, hand_over: &'a dyn Fn(Cursor, Bookmark)) -> Self {
         let (ending, tally) = (Ending::Finished(Cursor::default()), Tally::default());
-        Self { from, ending, tally, remarks: Vec::new(), in_order: None, hand_over }
+        let is_first = from == Cursor::default() && bookmark.is_none();
+        let (row_bytes, remarks, in_order) = (CELLS, Vec::new(), None);
+        Self { from, bookmark, row_bytes, ending, tally, remarks, in_order, is_first, hand_over }
+    }
+
+    /// Whether it has done its batch from start to end.
+    pub fn is_whole_batch(&self) -> bool {
+        self.is_first && matches!(self.ending, Ending::Finished(_))
     }
 
     /// Leaves the answers to `step`, which runs after those of all earlier batches. An operation must do
@@ -78,9 +95,9 @@ impl<'a> Stint<'a> {
 
     /// Says that this stint will end at `cursor`. The sooner that is said, the sooner another thread can
     /// go on from there.
-    pub fn pause_at(&mut self, cursor: Cursor) {
+    pub fn pause_at(&mut self, cursor: Cursor, bookmark: Bookmark) {
         self.ending = Ending::Paused(cursor);
-        (self.hand_over)(cursor);
+        (self.hand_over)(cursor, bookmark);
     }
 
     /// Makes a remark on a whole record, which is shown for the first such record of an input.
@@ -97,6 +114,12 @@ impl<'a> Stint<'a> {
         goal: Goal,
     ) -> Result<&'s [Finding], Error> {
         let findings = search.run_with_marks(&batch.records.puzzles, &batch.records.marks, goal)?;
+        self.count_findings(batch, findings);
+        Ok(findings)
+    }
+
+    /// Tallies a finding for each of the batch's puzzles.
+    pub fn count_findings(&mut self, batch: &Batch<'_>, findings: &[Finding]) {
         let totals = &mut self.tally.totals;
         for finding in findings {
             totals.guesses += finding.guesses;
@@ -106,7 +129,6 @@ impl<'a> Stint<'a> {
         if totals.unsolvable > 0 {
             self.remark_on_clashes(batch, findings);
         }
-        Ok(findings)
     }
 
     #[cold]

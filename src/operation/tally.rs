@@ -17,6 +17,9 @@ pub struct Totals {
     pub invalid: u64,
     /// Answers that `verify` rejected.
     pub wrong: u64,
+    /// Lists that were cut at their limit.
+    #[serde(default)]
+    pub cut: u64,
     pub guesses: u64,
 }
 
@@ -38,6 +41,7 @@ impl AddAssign for Tally {
         totals.multiple += other.multiple;
         totals.invalid += other.invalid;
         totals.wrong += other.wrong;
+        totals.cut += other.cut;
         totals.guesses += other.guesses;
         scores
             .into_iter()

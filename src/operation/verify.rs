@@ -175,7 +175,8 @@ impl Verify {
             return Ok(());
         };
         // What a field's search finds is no part of this job's totals.
-        let columns = by.compute(batch, search, &mut Stint::new(Default::default(), &drop))?;
+        let columns =
+            by.compute(batch, search, &mut Stint::new(Default::default(), None, &|_, _| {}))?;
         columns.table(batch, fields).for_each_row(|_, puzzle, row| {
             if let Some(puzzle) = puzzle {
                 let values: Vec<_> = row.iter().map(|value| value.text()).collect();

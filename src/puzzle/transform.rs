@@ -55,6 +55,15 @@ impl Transform {
         }))
     }
 
+    pub(crate) fn undo_marks(&self, marks: &Candidates) -> Candidates {
+        let mut original = *marks;
+        for cell in 0..CELLS {
+            let allowed = (0..9).filter(|&digit| marks.allows(cell, self.digits[digit + 1]));
+            original.0[self.source(cell)] = allowed.map(|digit| 1 << digit).sum();
+        }
+        original
+    }
+
     /// The grid whose equivalent `grid` is.
     pub(crate) fn undo(&self, grid: &Grid) -> Grid {
         let (mut original, mut digits) = (Grid::EMPTY, [0; 16]);

@@ -41,9 +41,29 @@ fn facts<'a>(column: &'a Values<'_>) -> &'a [Fact] {
     facts
 }
 
-pub fn grids(_: &Batch<'_>, answers: &Answers<'_>) -> Vec<Grid> {
+pub fn grids_if_any(_: &Batch<'_>, answers: &Answers<'_>) -> Vec<Option<Grid>> {
     let grid = |fact: &Fact| if let Fact::Grid(grid) = fact { Some(*grid) } else { None };
-    facts(&answers.columns[0]).iter().filter_map(grid).collect()
+    facts(&answers.columns[0]).iter().map(grid).collect()
+}
+
+pub fn grids(batch: &Batch<'_>, answers: &Answers<'_>) -> Vec<Grid> {
+    grids_if_any(batch, answers).into_iter().flatten().collect()
+}
+
+pub fn truths(_: &Batch<'_>, answers: &Answers<'_>) -> Vec<bool> {
+    facts(&answers.columns[0]).iter().map(|fact| *fact == Fact::Boolean(true)).collect()
+}
+
+/// Each grid, after the index of its puzzle among all.
+pub fn listed(batch: &Batch<'_>, answers: &Answers<'_>) -> Vec<(usize, Grid)> {
+    let [Values::Lists(stretches)] = &answers.columns[..] else {
+        unreachable!("listing gives lists")
+    };
+    let rows = stretches.iter().flat_map(|stretch| {
+        let index = batch.line_of(&stretch.record) as usize;
+        stretch.grids.iter().flatten().map(move |&grid| (index, grid))
+    });
+    rows.collect()
 }
 
 /// Each of `columns` is the index of one, or `None` for the puzzle.

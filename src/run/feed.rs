@@ -85,7 +85,7 @@ impl<'a> Feed<'a> {
             self.unanswered.push((offset, text.clone()));
             let (plan, origin) = (self.plan.clone(), self.origin.clone());
             let piece = Piece { plan, origin, text, offset, lines_before, paired, cursor };
-            ordered.spawn(move |worker| piece.work(worker));
+            ordered.spawn(move |worker| piece.work(None, worker));
         }
         Ok(())
     }

@@ -9,8 +9,9 @@ use super::piece::Buffers;
 use crate::cancel::Cancel;
 use crate::engine::{Pool, Search};
 use crate::error::Error;
-use crate::operation::{Cursor, Ending, Operation, Stint, Tally};
-use crate::puzzle::Grid;
+use crate::operation::{Bookmark, Cursor, Ending, Operation, Stint, Tally};
+use crate::puzzle::{Candidates, Grid};
+use crate::read::grid_value::GridValue;
 use crate::read::{AnswerGrid, Batch, Numbers, Origin, Records, Role};
 
 /// So few puzzles are solved sooner than another thread wakes.
@@ -28,6 +29,7 @@ struct Grids {
     /// The index of the first among all.
     first: u64,
     puzzles: Vec<Grid>,
+    marks: Vec<(usize, Candidates)>,
     answers: Vec<AnswerGrid>,
 }
 
@@ -49,6 +51,17 @@ impl<T: Send + 'static> Product for Collected<T> {
 }
 
 impl Grids {
+    #[inline]
+    fn push(&mut self, puzzle: GridValue) {
+        self.puzzles.push(match puzzle {
+            GridValue::Givens(grid) => grid,
+            GridValue::Marks(marks) => {
+                self.marks.push((self.puzzles.len(), *marks));
+                marks.givens()
+            }
+        });
+    }
+
     fn batch<'a>(&'a self, origin: &'a Origin, records: &'a mut Records) -> Batch<'a> {
         Batch { origin, text: &[], lines_before: self.first, records, paired: Some(&self.answers) }
     }
@@ -57,23 +70,24 @@ impl Grids {
 fn work<T: Send + 'static>(
     plan: Arc<Plan<T>>,
     grids: Arc<Grids>,
-    from: Cursor,
+    (from, bookmark): (Cursor, Bookmark),
     worker: &Worker<Collected<T>>,
 ) -> Result<Stage<Collected<T>>, Error> {
     let (mut records, mut findings) = plan.buffers.batches.take().unwrap_or_default();
     records.clear();
     Numbers::fill(&mut records, grids.puzzles.iter().copied());
-    let hand_over = |cursor| {
+    records.marks.clone_from(&grids.marks);
+    let hand_over = |cursor, bookmark| {
         let (plan, grids) = (plan.clone(), grids.clone());
-        worker.follow_with(move |worker| work(plan, grids, cursor, worker));
+        worker.follow_with(move |worker| work(plan, grids, (cursor, bookmark), worker));
     };
-    let mut stint = Stint::new(from, &hand_over);
+    let mut stint = Stint::new(from, bookmark, &hand_over);
     let batch = &mut grids.batch(&plan.origin, &mut records);
     let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
     let answers = plan.operation.apply(batch, search, &mut stint)?;
     stint.count_records(batch);
+    let size = stint.is_whole_batch().then_some(grids.puzzles.len());
     let tally = matches!(stint.ending, Ending::Finished(_)).then_some(stint.tally);
-    let size = (tally.is_some() && from == Cursor::default()).then_some(grids.puzzles.len());
     let Some(step) = stint.in_order else {
         let values = (plan.collect)(batch, &answers);
         plan.buffers.batches.put((records, findings));
@@ -103,7 +117,7 @@ pub struct InMemory<I: Iterator, T> {
     cancel: Cancel,
 }
 
-impl<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static> InMemory<I, T> {
+impl<I: Iterator<Item = (GridValue, Grid)>, T: Send + 'static> InMemory<I, T> {
     pub fn new(
         operation: Box<dyn Operation>,
         collect: Box<Collect<T>>,
@@ -145,12 +159,12 @@ impl<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static> InMemory<I, T> {
                 let mut grids = Grids { first: self.taken, ..Grids::default() };
                 grids.puzzles.reserve(ordered.next_size());
                 for (puzzle, answer) in self.items.by_ref().take(ordered.next_size()) {
-                    grids.puzzles.push(puzzle);
+                    grids.push(puzzle);
                     grids.answers.extend((needs.role == Role::Graded).then_some(Ok(answer)));
                 }
                 self.taken += grids.puzzles.len() as u64;
                 let (plan, grids) = (self.plan.clone(), Arc::new(grids));
-                let piece = move |worker: &Worker<_>| work(plan, grids, Cursor::default(), worker);
+                let piece = move |worker: &Worker<_>| work(plan, grids, Default::default(), worker);
                 let is_quick = self.taken <= FEW as u64 && !needs.is_slow && needs.makes.is_none();
                 if is_quick && self.items.peek().is_none() {
                     ordered.run_here(piece)
@@ -171,7 +185,7 @@ impl<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static> InMemory<I, T> {
     }
 }
 
-impl<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static> Iterator for InMemory<I, T> {
+impl<I: Iterator<Item = (GridValue, Grid)>, T: Send + 'static> Iterator for InMemory<I, T> {
     type Item = Result<T, Error>;
 
     #[inline]

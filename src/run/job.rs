@@ -19,7 +19,8 @@ use crate::engine::{Backend, Engine, Pool};
 use crate::error::Error;
 use crate::operation::{
     Canon, Convert, Count, Criteria, Dedupe, Describe, Description, Duplicates, Fields, Filter,
-    Generate, Grading, Kind, Operation, Rate, Shuffle, Solve, Verify,
+    Generate, Grading, Kind, ListNeighbors, ListSolutions, Minimize, Operation, Rate, Shuffle,
+    Solve, Verify,
 };
 use crate::read::{Column, Input, Inspected};
 use crate::write::Format;
@@ -99,6 +100,49 @@ impl<'a> Job<'a> {
     /// ```
     pub fn rate() -> Self {
         Self::new(Rate).named_by_its_file(true)
+    }
+
+    /// Answers with the puzzle less the clues that it can spare, or `unsolvable` or `multiple`. Clues are
+    /// tried in reading order, or in one that `seed` decides.
+    ///
+    /// ```
+    /// use ninefold::{Input, Job};
+    ///
+    /// let mut minimized = Vec::new();
+    /// Job::minimize(None).run([Input::file("data/minimal.txt")], &mut minimized)?;
+    /// assert_eq!(minimized, include_bytes!("../../data/minimal.txt"));
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn minimize(seed: Option<u64>) -> Self {
+        Self::new(Minimize { seed }).named_by_its_file(true)
+    }
+
+    /// Answers with a row for each solution, up to `limit` of them, or with `unsolvable`.
+    ///
+    /// ```
+    /// use ninefold::{Input, Job};
+    ///
+    /// let (empty, mut rows) = (std::io::Cursor::new(".".repeat(81)), Vec::new());
+    /// let summary = Job::solutions(5).run([Input::reader("empty", empty)], &mut rows)?;
+    /// assert_eq!((rows.len(), summary.cut()), (5 * 82, 1));
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn solutions(limit: u64) -> Self {
+        Self::new(ListSolutions { limit }).named_by_its_file(true)
+    }
+
+    /// Answers with a row for each [neighbour](crate::ParallelSolver::neighbors).
+    ///
+    /// ```
+    /// use ninefold::{Input, Job};
+    ///
+    /// let mut smaller = Vec::new();
+    /// Job::neighbors(1, 0).run([Input::file("data/minimal.txt")], &mut smaller)?;
+    /// assert!(smaller.is_empty());
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn neighbors(remove: usize, add: usize) -> Self {
+        Self::new(ListNeighbors { remove, add }).named_by_its_file(true)
     }
 
     /// Writes the header and the first record of each class of equivalents, byte for byte.
@@ -281,8 +325,8 @@ impl<'a> Job<'a> {
         self
     }
 
-    /// Called on the job's own thread for the first ten invalid records, the first ten puzzles whose
-    /// givens clash, and anything else that the command warns of.
+    /// Called on the job's own thread for the first ten each of invalid records, puzzles whose givens
+    /// clash and lists that are cut, and for anything else that the command warns of.
     pub fn on_notice(mut self, callback: impl FnMut(&Notice) + 'a) -> Self {
         self.monitor.on_notice = Box::new(callback);
         self

@@ -19,6 +19,8 @@ pub struct Progress {
     pub solutions: u64,
     /// Drafts that this run has tried, if it generates puzzles to an order of clues or rating.
     pub tried: u64,
+    /// Rows written, if the job lists solutions or neighbours.
+    pub listed: u64,
 }
 
 /// Something that a user should hear of, though the job goes on: an invalid record, say. It prints as
@@ -39,6 +41,8 @@ pub struct Monitor<'a> {
     pub progress: Progress,
     /// How many records there are, if the only input says so.
     pub total_rows: Option<u64>,
+    /// Whether rows are the items of lists, and not puzzles.
+    pub lists: bool,
 }
 
 impl Monitor<'_> {
@@ -49,6 +53,7 @@ impl Monitor<'_> {
             on_notice: Box::new(|_| {}),
             progress: Progress::default(),
             total_rows: None,
+            lists: false,
         }
     }
 
@@ -57,8 +62,10 @@ impl Monitor<'_> {
         let used = mark.finished.iter().map(|finished| finished.used).sum::<u64>() + mark.used;
         let by_rows = self.total_rows.map(|total| (mark.tally.totals.puzzles, total));
         let share = total_bytes.map(|total| (used, total)).or(by_rows);
+        let listed = if self.lists { mark.rows } else { 0 };
         self.progress = Progress {
-            puzzles: mark.tally.totals.puzzles.max(mark.rows),
+            puzzles: mark.tally.totals.puzzles.max(mark.rows - listed),
+            listed,
             fraction: share.map(|(done, total)| done.min(total) as f64 / total.max(1) as f64),
             solutions: pool.solutions(),
             ..self.progress

@@ -7,22 +7,25 @@ use std::sync::Arc;
 use super::collect;
 use super::in_memory::InMemory;
 use super::piece::Buffers;
+use super::puzzle::{Puzzle, Sealed};
 use crate::analysis::{Difficulty, Recipe};
 use crate::cancel::Cancel;
 use crate::engine::{Backend, Engine, Outcome, Pool, PoolOptions};
 use crate::error::Error;
 use crate::operation::{
-    Canon, Convert, Count, Dedupe, Duplicates, Fields, Generate, Grading, Operation, Rate, Score,
-    Shuffle, Solve, Verify,
+    Canon, Convert, Count, Dedupe, Duplicates, Fields, Generate, Grading, ListNeighbors,
+    ListSolutions, Minimize, Operation, Rate, Score, Shuffle, Solve, Verify,
 };
 use crate::puzzle::Grid;
 use crate::read::Batch;
+use crate::read::grid_value::GridValue;
 use crate::write::{Answers, Fact, Verdict};
 
 /// Answers grids in memory on all cores. Make one and reuse it, since it keeps its threads.
 ///
 /// Each method takes a slice or any other iterable of grids, and gives the answers lazily, in order and
-/// in bounded memory. An error is the last item. Dropping the iterator stops the work.
+/// in bounded memory. An error is the last item. Dropping the iterator stops the work. Those that take a
+/// [`Puzzle`] also take pencil marks.
 ///
 /// ```
 /// use ninefold::{Grid, Outcome, ParallelSolver};
@@ -41,14 +44,14 @@ pub struct ParallelSolver {
 }
 
 /// Puzzles with no answers to grade.
-fn alone(puzzles: impl IntoIterator<Item: Borrow<Grid>>) -> impl Iterator<Item = (Grid, Grid)> {
-    puzzles.into_iter().map(|puzzle| (*puzzle.borrow(), Grid::EMPTY))
+fn alone(puzzles: impl IntoIterator<Item: Puzzle>) -> impl Iterator<Item = (GridValue, Grid)> {
+    puzzles.into_iter().map(|puzzle| (puzzle.value(), Grid::EMPTY))
 }
 
 fn paired(
-    pairs: impl IntoIterator<Item = (impl Borrow<Grid>, impl Borrow<Grid>)>,
-) -> impl Iterator<Item = (Grid, Grid)> {
-    pairs.into_iter().map(|(puzzle, answer)| (*puzzle.borrow(), *answer.borrow()))
+    pairs: impl IntoIterator<Item = (impl Puzzle, impl Borrow<Grid>)>,
+) -> impl Iterator<Item = (GridValue, Grid)> {
+    pairs.into_iter().map(|(puzzle, answer)| (puzzle.value(), *answer.borrow()))
 }
 
 impl ParallelSolver {
@@ -86,7 +89,7 @@ impl ParallelSolver {
     }
 
     /// A solution of each puzzle.
-    pub fn solve<I: IntoIterator<Item: Borrow<Grid>>>(
+    pub fn solve<I: IntoIterator<Item: Puzzle>>(
         &self,
         puzzles: I,
     ) -> impl Iterator<Item = Result<Outcome, Error>> + use<I> {
@@ -102,7 +105,7 @@ impl ParallelSolver {
     /// assert_eq!(outcome, Outcome::Multiple);
     /// # Ok::<(), ninefold::Error>(())
     /// ```
-    pub fn solve_unique<I: IntoIterator<Item: Borrow<Grid>>>(
+    pub fn solve_unique<I: IntoIterator<Item: Puzzle>>(
         &self,
         puzzles: I,
     ) -> impl Iterator<Item = Result<Outcome, Error>> + use<I> {
@@ -117,7 +120,7 @@ impl ParallelSolver {
     /// assert_eq!(ParallelSolver::new(0)?.count([Grid::EMPTY], 9).next().unwrap()?, 9);
     /// # Ok::<(), ninefold::Error>(())
     /// ```
-    pub fn count<I: IntoIterator<Item: Borrow<Grid>>>(
+    pub fn count<I: IntoIterator<Item: Puzzle>>(
         &self,
         puzzles: I,
         limit: u64,
@@ -127,18 +130,87 @@ impl ParallelSolver {
         counts.map(move |count| Ok(count?.min(limit)))
     }
 
-    /// Whether the second grid of each pair solves the first. [`Verdict`] has an example.
-    pub fn verify<I: IntoIterator<Item = (G, G)>, G: Borrow<Grid>>(
+    /// Every solution of each puzzle, up to `limit` of them, after the puzzle's index.
+    ///
+    /// ```
+    /// use ninefold::{Grid, ParallelSolver};
+    ///
+    /// let mut endless = ParallelSolver::new(0)?.solutions([Grid::EMPTY], u64::MAX);
+    /// let (index, solution) = endless.nth(1000).unwrap()?;
+    /// assert_eq!((index, solution.clues()), (0, 81));
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn solutions<I: IntoIterator<Item: Puzzle>>(
+        &self,
+        puzzles: I,
+        limit: u64,
+    ) -> impl Iterator<Item = Result<(usize, Grid), Error>> + use<I> {
+        self.run(Box::new(ListSolutions { limit }), collect::listed, alone(puzzles))
+    }
+
+    /// Every other puzzle with one solution that is made by removing so many givens and adding so many,
+    /// after the index of its source. A new given may fill an emptied cell, with another digit. It fails
+    /// if both numbers are 0, or either is above 81.
+    ///
+    /// ```
+    /// use ninefold::{Grid, ParallelSolver, Solver};
+    ///
+    /// let full = Solver::new().solve(&Grid::EMPTY).unwrap();
+    /// assert_eq!(ParallelSolver::new(0)?.neighbors([full], 1, 0)?.count(), 81);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn neighbors<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        sources: I,
+        remove: usize,
+        add: usize,
+    ) -> Result<impl Iterator<Item = Result<(usize, Grid), Error>> + use<I>, Error> {
+        let neighbors = ListNeighbors { remove, add };
+        neighbors.check().map_err(Error::Usage)?;
+        Ok(self.run(Box::new(neighbors), collect::listed, alone(sources)))
+    }
+
+    /// Each puzzle less the clues that it can spare, or `None` if it has no single solution. Clues are
+    /// tried in reading order, or in one that `seed` and the puzzle's index decide.
+    ///
+    /// ```
+    /// use ninefold::{Grid, ParallelSolver, Solver};
+    ///
+    /// let (full, solver) = (Solver::new().solve(&Grid::EMPTY).unwrap(), ParallelSolver::new(0)?);
+    /// let puzzle = solver.minimize([full], Some(7)).next().unwrap()?.unwrap();
+    /// assert_eq!(solver.is_minimal([full, puzzle]).collect::<Result<Vec<_>, _>>()?, [false, true]);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn minimize<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        puzzles: I,
+        seed: Option<u64>,
+    ) -> impl Iterator<Item = Result<Option<Grid>, Error>> + use<I> {
+        self.run(Box::new(Minimize { seed }), collect::grids_if_any, alone(puzzles))
+    }
+
+    /// Whether each puzzle has one solution and no clue to spare. [`minimize`](Self::minimize) has an
+    /// example.
+    pub fn is_minimal<I: IntoIterator<Item: Borrow<Grid>>>(
+        &self,
+        puzzles: I,
+    ) -> impl Iterator<Item = Result<bool, Error>> + use<I> {
+        let fields = "minimal".parse().expect("it is one name");
+        self.run(Box::new(Convert { fields }), collect::truths, alone(puzzles))
+    }
+
+    /// Whether the grid of each pair solves its puzzle. [`Verdict`] has an example.
+    pub fn verify<I: IntoIterator<Item = (P, G)>, P: Puzzle, G: Borrow<Grid>>(
         &self,
         pairs: I,
-    ) -> impl Iterator<Item = Result<Verdict, Error>> + use<I, G> {
+    ) -> impl Iterator<Item = Result<Verdict, Error>> + use<I, P, G> {
         self.run(Box::new(Verify::new(&Grading::new(), false)), collect::verdicts, paired(pairs))
     }
 
     /// How many of such pairs are right, and how many of their cells. [`Score`] has an example.
-    pub fn score<G: Borrow<Grid>>(
+    pub fn score(
         &self,
-        pairs: impl IntoIterator<Item = (G, G)>,
+        pairs: impl IntoIterator<Item = (impl Puzzle, impl Borrow<Grid>)>,
     ) -> Result<Score, Error> {
         let grading = Grading::new();
         self.run(Box::new(Verify::new(&grading, true)), collect::nothing, paired(pairs))
@@ -246,7 +318,7 @@ impl ParallelSolver {
         self.run(operation, collect::puzzles, alone((0..count).map(|_| Grid::EMPTY)))
     }
 
-    fn run<I: Iterator<Item = (Grid, Grid)>, T: Send + 'static>(
+    fn run<I: Iterator<Item = (GridValue, Grid)>, T: Send + 'static>(
         &self,
         operation: Box<dyn Operation>,
         collect: impl Fn(&Batch<'_>, &Answers<'_>) -> Vec<T> + Send + Sync + 'static,

@@ -8,7 +8,7 @@ use super::ordered::{Halfway, Product, Stage, Work, Worker};
 use super::paired::{PairedGrids, add_to_checksum};
 use crate::engine::{Finding, Search};
 use crate::error::Error;
-use crate::operation::{Cursor, Ending, Operation, Remark, Stint, Tally, Topic};
+use crate::operation::{Bookmark, Cursor, Ending, Operation, Remark, Stint, Tally, Topic};
 use crate::read::{Batch, Cause, Fault, Origin, Records, Stop, Text, lines};
 use crate::stash::Stash;
 use crate::write::{Answers, Compression, Encoder};
@@ -93,16 +93,23 @@ struct Account {
     ending: Ending,
     tally: Tally,
     remarks: Vec<Remark>,
+    is_whole_batch: bool,
 }
 
 impl Piece {
-    pub fn work(self, worker: &Worker<Answered>) -> Result<Stage<Answered>, Error> {
+    pub fn work(
+        self,
+        bookmark: Bookmark,
+        worker: &Worker<Answered>,
+    ) -> Result<Stage<Answered>, Error> {
         let plan = &*self.plan;
         let (mut records, mut findings) = plan.buffers.batches.take().unwrap_or_default();
         self.read(&mut records);
-        let follow_with = |piece: Self| worker.follow_with(move |worker| piece.work(worker));
-        let hand_over = |cursor| follow_with(Self { cursor, ..self.clone() });
-        let mut stint = Stint::new(self.cursor, &hand_over);
+        let follow_with =
+            |piece: Self, bookmark| worker.follow_with(move |worker| piece.work(bookmark, worker));
+        let hand_over = |cursor, bookmark| follow_with(Self { cursor, ..self.clone() }, bookmark);
+        let mut stint = Stint::new(self.cursor, bookmark, &hand_over);
+        stint.row_bytes = plan.encoder.row_bytes();
         if let Some(record) = records.crowded.filter(|_| plan.warns_of_other_grids) {
             stint.remark_once(&record, "this record holds several unsolved grids, and only one is answered; --column chooses");
         }
@@ -111,14 +118,15 @@ impl Piece {
         let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
         let answers = plan.operation.apply(batch, search, &mut stint)?;
         stint.count_records(batch);
+        let is_whole_batch = stint.is_whole_batch();
         let Stint { ending, tally, remarks, in_order, .. } = stint;
         if let Ending::Finished(cursor) = ending
             && batch.records.stop.is_none()
             && batch.records.used < self.text.len()
         {
-            follow_with(self.after(batch.records, tally.totals.puzzles as usize, cursor));
+            follow_with(self.after(batch.records, tally.totals.puzzles as usize, cursor), None);
         }
-        let account = Account { ending, tally, remarks };
+        let account = Account { ending, tally, remarks, is_whole_batch };
         let Some(step) = in_order else {
             let answered = self.encode(batch, &answers, account)?;
             plan.buffers.batches.put((records, findings));
@@ -148,7 +156,7 @@ impl Piece {
         &self,
         batch: &Batch<'_>,
         answers: &Answers<'_>,
-        Account { ending, tally, remarks }: Account,
+        Account { ending, tally, remarks, is_whole_batch }: Account,
     ) -> Result<Answered, Error> {
         let mut output = self.plan.buffers.output();
         let rows = self.plan.encoder.encode(batch, answers, &mut output);
@@ -166,8 +174,7 @@ impl Piece {
             output_checksum: checksum(&output),
             output,
             rows,
-            is_whole_batch: self.cursor == Cursor::default()
-                && matches!(ending, Ending::Finished(_)),
+            is_whole_batch,
             ending,
             tally,
             remarks: remarks.into_iter().map(|it| place(it, batch.text, &self.origin)).collect(),

@@ -42,6 +42,7 @@ impl Runner<'_, '_, '_> {
         let (needs, mmap) = (self.operation.needs(), !self.settings.no_mmap);
         let wanted = self.settings.wanted(needs, paired.is_some());
         let mut total_bytes: Option<u64> = inputs.iter().map(Inspected::length).sum();
+        self.monitor.lists = needs.lists;
         self.monitor.measure(&self.writer.mark, total_bytes, &self.pool);
         self.writer.warning().into_iter().for_each(|warning| self.monitor.notify(warning));
         let (mut paired, checksum) =

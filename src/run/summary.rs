@@ -33,6 +33,11 @@ impl Summary {
         self.totals.multiple
     }
 
+    /// Puzzles whose [list of solutions](crate::Job::solutions) was cut at the limit.
+    pub fn cut(&self) -> u64 {
+        self.totals.cut
+    }
+
     /// Records that are not puzzles.
     pub fn invalid(&self) -> u64 {
         self.totals.invalid

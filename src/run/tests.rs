@@ -65,7 +65,7 @@ fn as_json(count: usize, is_array: bool) -> String {
     }
 }
 
-const JOBS: usize = 9;
+const JOBS: usize = 12;
 
 fn job(kind: usize) -> Job<'static> {
     match kind {
@@ -77,6 +77,9 @@ fn job(kind: usize) -> Job<'static> {
         5 => Job::solve().format(Format::Grid),
         6 => Job::convert("line,status,puzzle".parse().unwrap()).format(Format::Csv),
         7 => Job::canon().format(Format::Jsonl),
+        8 => Job::minimize(Some(1)),
+        9 => Job::neighbors(0, 1).format(Format::Jsonl),
+        10 => Job::solutions(90).format(Format::Append),
         _ => Job::solve().format(Format::Append),
     }
 }
@@ -116,7 +119,7 @@ proptest! {
         kind in 0..JOBS, shape in 0..4, threads in 1..5usize, chunk in 1..3000usize, route in 0..3, trickle in 1..500usize,
     ) {
         let text = match shape {
-            0 if kind != JOBS - 1 => as_grids(90),
+            0 if kind < JOBS - 2 => as_grids(90),
             0 | 1 => mixed(200),
             _ => as_json(100, shape == 2),
         };

@@ -128,6 +128,7 @@ impl Turn<'_, '_, '_> {
             let count = match topic {
                 Topic::Invalid => &mut before.invalid,
                 Topic::Clash => &mut before.clashing,
+                Topic::Cut => &mut before.cut,
                 Topic::Once(_) if self.said.contains(&topic) => continue,
                 Topic::Once(_) => {
                     self.said.push(topic);

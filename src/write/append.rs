@@ -17,7 +17,7 @@ pub struct Append {
 }
 
 impl Append {
-    /// Keeps the lines between records. Whichever of the rows and the header has fewer fields is padded,
+    /// Keeps the lines between records, except in lists. Whichever of the rows and the header has fewer fields is padded,
     /// so that the new columns line up.
     fn to_lines(
         &self,
@@ -26,13 +26,14 @@ impl Append {
         header_excess: isize,
         out: &mut Vec<u8>,
     ) -> u64 {
-        let (batch, mut copied) = (table.batch, 0);
+        let (batch, mut copied, lists) = (table.batch, 0, table.lists());
         let names: Vec<Value<'_>> =
             self.fields.iter().map(|it| Value::Text(it.name.as_bytes().into())).collect();
         let mut append =
             |record: &Record, values: &[Value<'_>], padding: isize, out: &mut Vec<u8>| {
                 let (content, line_end) = split_line_end(batch.bytes_of(record));
-                out.extend_from_slice(&batch.text[copied..record.span().start + content.len()]);
+                let start = if lists.is_some() { record.span().start } else { copied };
+                out.extend_from_slice(&batch.text[start..record.span().start + content.len()]);
                 out.extend(std::iter::repeat_n(joiner, padding.max(0) as usize));
                 for (value, field) in values.iter().zip(&self.fields) {
                     out.push(joiner);
@@ -41,8 +42,14 @@ impl Append {
                 out.extend_from_slice(line_end);
                 copied = record.span().end;
             };
-        let mut headers =
-            batch.records.records.iter().filter(|record| !record.is_data()).peekable();
+        let is_header = |record: &&Record| !record.is_data();
+        let headers = match lists {
+            Some(stretches) => {
+                Vec::from_iter(stretches.iter().map(|it| &it.record).filter(is_header))
+            }
+            None => Vec::from_iter(batch.records.records.iter().filter(is_header)),
+        };
+        let mut headers = headers.into_iter().peekable();
         let rows = table.for_each_row(|record, _, row| {
             while let Some(header) = headers.next_if(|header| header.line < record.line) {
                 append(header, &names, -header_excess, out);
@@ -50,7 +57,7 @@ impl Append {
             append(record, row, header_excess, out);
         });
         headers.for_each(|header| append(header, &names, -header_excess, out));
-        if copied < batch.records.used {
+        if copied < batch.records.used && lists.is_none() {
             out.extend_from_slice(&batch.text[copied..batch.records.used]);
             end_line(out);
         }

@@ -3,10 +3,9 @@
 use fearless_simd::{Level, dispatch};
 
 use super::encoder::{Answers, Encoder};
-use super::table::{Field, Supply};
-use crate::engine::Finding;
+use super::table::{Field, Supply, Values};
 use crate::error::printable;
-use crate::puzzle::CELLS;
+use crate::puzzle::{CELLS, Grid};
 use crate::read::Batch;
 
 pub struct Lines {
@@ -26,8 +25,18 @@ impl Lines {
 impl Encoder for Lines {
     fn encode(&self, batch: &Batch<'_>, answers: &Answers<'_>, out: &mut Vec<u8>) -> u64 {
         if let Some(findings) = answers.clean_solutions(batch) {
-            write_solutions(findings, out);
-            return findings.len() as u64;
+            return write_grids(findings.iter().map(|finding| &finding.solution), b'0', out);
+        }
+        if let [Values::Lists(stretches)] = &answers.columns[..] {
+            let rows =
+                stretches.iter().filter(|it| it.record.is_data()).map(|it| match &it.grids {
+                    Ok(grids) => write_grids(grids.iter(), self.blank, out),
+                    Err(word) => {
+                        out.extend([word.as_bytes(), b"\n"].concat());
+                        1
+                    }
+                });
+            return rows.sum();
         }
         // Nearly as usual: every record is a puzzle, with one answer.
         if let ([Field { supply: Supply::Computed(0), .. }], [values]) =
@@ -62,10 +71,18 @@ impl Encoder for Lines {
     }
 }
 
-fn write_solutions(findings: &[Finding], out: &mut Vec<u8>) {
-    out.reserve(findings.len() * (CELLS + 1));
-    dispatch!(Level::new(), _ => for finding in findings {
-        out.extend_from_slice(&finding.solution.text(b'0'));
+/// Returns how many there were.
+#[inline]
+fn write_grids<'a>(
+    grids: impl ExactSizeIterator<Item = &'a Grid>,
+    blank: u8,
+    out: &mut Vec<u8>,
+) -> u64 {
+    let count = grids.len();
+    out.reserve(count * (CELLS + 1));
+    dispatch!(Level::new(), _ => for grid in grids {
+        out.extend_from_slice(&grid.text(blank));
         out.push(b'\n');
     });
+    count as u64
 }

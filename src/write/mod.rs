@@ -23,5 +23,5 @@ pub use compress::Compression;
 pub use encoder::{Answers, Chosen, Encoder, Frame, Output, Site};
 pub use fact::Fact;
 pub use format::{Format, Style};
-pub use table::{Field, Supply, Values};
+pub use table::{Field, Stretch, Supply, Values};
 pub use verdict::Verdict;

@@ -6,7 +6,17 @@ use super::fact::Fact;
 use super::verdict::Verdict;
 use crate::analysis::Difficulty;
 use crate::engine::Finding;
+use crate::puzzle::Grid;
 use crate::read::{Batch, Column, Record, Type, Value};
+
+/// Part of one record's list.
+pub struct Stretch {
+    pub record: Record,
+    /// The index of its puzzle, unless it is a header or invalid.
+    pub puzzle: Option<usize>,
+    /// A row for each grid, or else one row with a word.
+    pub grids: Result<Vec<Grid>, &'static str>,
+}
 
 /// What an operation has worked out: one value for each puzzle of a batch.
 pub enum Values<'a> {
@@ -21,6 +31,8 @@ pub enum Values<'a> {
     Ratings(Vec<Result<Difficulty, &'static str>>),
     Facts(Vec<Fact>),
     Verdicts(Vec<Verdict>),
+    /// Unlike the others, any number of rows for each record. It is an operation's only column.
+    Lists(Vec<Stretch>),
 }
 
 impl Values<'_> {
@@ -40,6 +52,7 @@ impl Values<'_> {
                 ratings[puzzle].map_or_else(Value::Word, |it| Value::Float(it.rating.into()))
             }
             Self::Facts(facts) => facts[puzzle].value(),
+            Self::Lists(_) => Value::Null,
             Self::Verdicts(verdicts) => match verdicts[puzzle] {
                 verdict if verdict.is_right() => Value::Word("ok"),
                 verdict => Value::Text(verdict.to_string().into_bytes().into()),
@@ -94,6 +107,8 @@ impl Field {
     }
 }
 
+type Each<'a> = &'a mut dyn FnMut(&Record, Option<usize>, &[Value<'_>]);
+
 /// The values of some fields for each record of a batch.
 pub struct Table<'a> {
     pub batch: &'a Batch<'a>,
@@ -102,9 +117,16 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Calls `each` for every record but the headers, and returns how many that was.
+    pub fn lists(&self) -> Option<&'a [Stretch]> {
+        if let [Values::Lists(stretches)] = self.columns { Some(stretches) } else { None }
+    }
+
+    /// Calls `each` for every row, and returns how many that was. Headers have none.
     #[inline]
     pub fn for_each_row(&self, mut each: impl FnMut(&Record, Option<usize>, &[Value<'_>])) -> u64 {
+        if let Some(stretches) = self.lists() {
+            return self.for_each_listed(stretches, &mut each);
+        }
         let position = |field: &Field| match &field.supply {
             Supply::Own(column) => column.position(&self.batch.outline().names),
             _ => None,
@@ -125,6 +147,22 @@ impl<'a> Table<'a> {
             }
             each(record, puzzle, &row);
             rows += 1;
+        }
+        rows
+    }
+
+    /// A list's field is the last.
+    fn for_each_listed(&self, stretches: &[Stretch], each: Each<'_>) -> u64 {
+        let mut rows = 0;
+        for Stretch { record, puzzle, grids } in stretches.iter().filter(|it| it.record.is_data()) {
+            let mut row =
+                Vec::from_iter(self.fields.iter().map(|it| self.value(it, record, *puzzle)));
+            let word = grids.as_ref().err().map(|word| Value::Word(word));
+            for value in grids.iter().flatten().map(Value::Grid).chain(word) {
+                row[self.fields.len() - 1] = value;
+                each(record, *puzzle, &row);
+                rows += 1;
+            }
         }
         rows
     }

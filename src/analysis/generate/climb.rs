@@ -6,8 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::reduce::reduce;
-use super::solutions::random_solutions;
+use super::reduce::{random_minimal, reduce};
 use super::symmetry::Symmetry;
 use crate::engine::{FreeDigits, Goal, Search};
 use crate::error::Error;
@@ -32,8 +31,7 @@ pub fn hard_puzzle(
 ) -> Result<Grid, Error> {
     loop {
         let mut randoms: Vec<Random> = (0..STARTS).map(|_| random.fork()).collect();
-        let starts =
-            reduce(&random_solutions(&mut randoms, search)?, symmetry, &mut randoms, search)?;
+        let starts = random_minimal(symmetry, &mut randoms, search)?;
         if let Some(puzzle) = climb(starts, symmetry, random, search)? {
             return Ok(puzzle);
         }
@@ -52,15 +50,15 @@ fn climb(
     while barren < PATIENCE {
         // A child's one search stands in for its score, to choose which are worth scoring.
         let bar = breeders.get(BREEDERS - 1).map_or(0, |(Reverse(total), _)| *total);
-        let findings = search.run(&children, Goal::count(2))?;
+        let findings = search.run(&children, Goal::solve(true))?;
         let promising = children
             .iter()
             .zip(findings)
             .filter(|(_, finding)| finding.solutions == 1 && finding.guesses * QUICK as u64 >= bar);
-        let promising: Vec<Grid> =
-            promising.map(|(&child, _)| child).filter(|&child| seen.insert(child)).collect();
+        let promising = promising.map(|(&child, finding)| [child, finding.solution]);
+        let promising = Vec::from_iter(promising.filter(|&[child, _]| seen.insert(child)));
         let mut randoms: Vec<Random> = promising.iter().map(|_| random.fork()).collect();
-        let promising = reduce(&promising, symmetry, &mut randoms, search)?;
+        let promising = reduce(promising, symmetry, &mut randoms, search)?;
 
         barren += 1;
         for (total, child) in

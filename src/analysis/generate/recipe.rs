@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::climb::hard_puzzle;
 use super::level::Level;
 use super::order::Order;
-use super::reduce::{by_singles, reduce};
+use super::reduce::{by_singles, random_minimal};
 use super::solutions::random_solutions;
 use super::symmetry::Symmetry;
 use crate::analysis::rating::Rating;
@@ -167,7 +167,7 @@ impl Recipe {
             Some(Level::Hard) => {
                 randoms.iter_mut().map(|it| hard_puzzle(symmetry, it, search)).collect()
             }
-            _ => reduce(&random_solutions(randoms, search)?, symmetry, randoms, search),
+            _ => random_minimal(symmetry, randoms, search),
         }
     }
 }

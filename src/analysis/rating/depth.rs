@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 
 use super::chains::{Links, Node, Trials};
-use super::marks::Marks;
 use super::patterns::singles;
 use super::scale::Rating;
+use crate::analysis::marks::Marks;
 use crate::puzzle::Grid;
 
 fn after_singles(puzzle: &Grid, solution: &Grid) -> Marks {

@@ -9,12 +9,12 @@ use super::chains::{
     dynamic::{NISHIO, nishio},
     forks, simple,
 };
-use super::marks::Marks;
 use super::patterns::{
     Pattern, Sheet, aligned, fish, grave, locked, loops, singles, subsets, wings,
 };
 use super::scale::{Difficulty, Rating, step};
 use super::steps::Steps;
+use crate::analysis::marks::Marks;
 use crate::cancel::Cancel;
 use crate::error::Error;
 use crate::puzzle::Grid;

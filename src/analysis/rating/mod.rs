@@ -6,7 +6,6 @@
 mod chains;
 mod depth;
 mod ladder;
-mod marks;
 mod patterns;
 mod scale;
 mod steps;

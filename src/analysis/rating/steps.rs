@@ -1,7 +1,7 @@
 //! Gathers the cheapest of the steps that one family of techniques finds.
 
-use super::marks::Marks;
 use super::scale::{Difficulty, Rating, most_nodes, step};
+use crate::analysis::marks::Marks;
 
 /// Only the dearest step matters, so all up to the rating so far count as equally cheap. Those that tie
 /// are taken together, which also makes the order of finding them of no account.

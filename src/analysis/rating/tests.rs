@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::marks::{ALL_CELLS, ALL_NINE, Marks};
 use super::patterns::Pattern;
 use super::steps::Steps;
 use super::*;
 use crate::analysis::Specimens;
+use crate::analysis::marks::{ALL_CELLS, ALL_NINE, Marks};
 use crate::puzzle::Transform;
 use crate::testing::{EASY, HARD, MINIMAL, SPARSE, grids, random, with_search};
 use crate::{Cancel, Grid, Solver};

@@ -51,12 +51,24 @@ const fn shift(cell: usize) -> usize {
 impl Board {
     pub const EMPTY: Self = Self([0; 32]);
 
+    #[inline(always)]
     pub fn of(puzzle: &Candidates) -> Self {
         let mut board = Self::EMPTY;
-        for (cell, &candidates) in puzzle.0.iter().enumerate() {
-            board.0[cell % WORDS] |= u32::from(candidates) << shift(cell);
+        for word in 0..WORDS {
+            let band = |band: usize| u32::from(puzzle.0[WORDS * band + word]) << (10 * band);
+            board.0[word] = band(0) | band(1) | band(2);
         }
         board
+    }
+
+    pub fn marks(&self) -> Candidates {
+        let mut marks = Candidates([0; CELLS]);
+        for (band, cells) in marks.0.chunks_exact_mut(WORDS).enumerate() {
+            for (cell, word) in cells.iter_mut().zip(self.0) {
+                *cell = (word >> (10 * band) & ANY_DIGIT) as u16;
+            }
+        }
+        marks
     }
 
     #[inline(always)]

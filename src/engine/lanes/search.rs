@@ -19,11 +19,11 @@ use super::choose::choose;
 use super::endgame::{MOST_OPEN, lines_complete, solutions_in_sight};
 use super::queue::{Queue, SLOTS};
 use super::rescue::{Advice, Rescue};
-use super::sweep::{open_blanks, sweep};
+use super::sweep::{clear_peers, open_blanks, sweep};
 use super::transpose::{Blocks, PLACES, Store, gather, gather_givens, scatter};
 use super::vector::Boards;
-use crate::engine::request::{Request, Starts, Stopped};
-use crate::puzzle::CELLS;
+use crate::engine::request::{Goal, Request, Starts, Stopped};
+use crate::puzzle::{CELLS, Candidates};
 
 /// Steps between two reports to the batch's watcher: a millisecond or so.
 const STEPS_PER_REPORT: u32 = 2048;
@@ -104,9 +104,8 @@ pub fn search<S: Simd, V: Blocks<S>>(
                 gather_givens(simd, &puzzles[search.admitted..], &mut boards);
                 open_blanks(simd, &mut boards);
                 search.admit(&places.as_slice()[..lanes]);
-            } else {
-                search.admit_marks(&places.as_slice()[..lanes]);
-                continue;
+            } else if let Starts::Marks(puzzles) = search.request.puzzles {
+                search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut boards);
             }
             search.advance(simd, &mut boards, places, (1 << lanes) - 1);
         }
@@ -130,17 +129,32 @@ impl LaneSearch<'_, '_> {
         }
     }
 
-    #[cold]
+    /// Kept out of line, so that the search of givens stays small.
     #[inline(never)]
-    fn admit_marks(&mut self, slots: &[u32]) {
-        self.admit(slots);
-        slots.iter().for_each(|&slot| self.start_from_the_store(slot as usize));
+    fn admit_marks<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        puzzles: &[Candidates],
+        slots: V,
+        boards: &mut Boards<V>,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for (marks, &slot) in puzzles.iter().zip(slots.as_slice()) {
+                    self.memory.store[slot as usize % SLOTS] = Board::of(marks);
+                }
+                gather(simd, &self.memory.store, slots, boards);
+                clear_peers(simd, boards);
+                self.admit(&slots.as_slice()[..puzzles.len()]);
+            },
+        )
     }
 
-    /// Queues the slot's puzzle, or the equivalent that it has restarted on.
+    /// Queues the equivalent that the slot's search has restarted on.
     #[cold]
     #[inline(never)]
-    fn start_from_the_store(&mut self, slot: usize) {
+    fn restart(&mut self, slot: usize) {
         self.moving.push(slot);
         let marks = self.request.puzzles.candidates(self.puzzles[slot]);
         let transform = self.memory.rescues[slot].transform();
@@ -163,8 +177,9 @@ impl LaneSearch<'_, '_> {
         self.request.sweeps += 2 * u64::from(used.count_ones());
 
         let mut alive = last.broken.simd_eq(0).to_bitmask() & used;
-        // A sink needs every solution written out, so none is counted by sight.
-        let counting = self.request.goal.limit > 1 && self.request.sink.is_none();
+        // A solution that is to be written out cannot be counted by sight.
+        let Goal { limit, keep_solution } = self.request.goal;
+        let counting = (limit > 1 || !keep_solution) && self.request.sink.is_none();
         let ending = alive & last.open.simd_le(if counting { MOST_OPEN } else { 0 }).to_bitmask();
         let mut answered = 0;
         if ending != 0 {
@@ -222,13 +237,19 @@ impl LaneSearch<'_, '_> {
                 #[inline(always)]
                 || board.write_solution(simd, solution),
             );
-            *solution = transform.map_or(*solution, |transform| transform.undo(solution));
-            sink.iter_mut().for_each(|sink| sink(puzzle, solution));
+            transform.iter().for_each(|transform| *solution = transform.undo(solution));
+            sink.iter_mut().for_each(|sink| (sink.solution)(puzzle, solution));
         }
         self.unreported_solutions =
             self.unreported_solutions.saturating_sub(self.repeating >> slot & 1);
         self.repeating &= !(1 << slot);
         self.unusual &= !(u64::from(sink.is_none() && transform.is_none()) << slot);
+        if self.request.findings[puzzle].solutions == self.request.goal.limit
+            && let Some(rest) = self.request.rest_of(puzzle)
+        {
+            let stack = (slot..place).step_by(SLOTS).rev().map(|it| self.memory.store[it].marks());
+            rest.extend(stack.map(|marks| transform.map_or(marks, |it| it.undo_marks(&marks))));
+        }
     }
 
     /// Splits a vector of stalled boards in two each.
@@ -258,7 +279,7 @@ impl LaneSearch<'_, '_> {
                     Advice::Restart => {
                         self.repeating |= std::mem::take(&mut finding.solutions) << slot;
                         self.unusual |= 1 << slot;
-                        self.start_from_the_store(slot);
+                        self.restart(slot);
                         continue;
                     }
                     Advice::Guess(better) => cell = better,

@@ -66,6 +66,15 @@ pub fn open_blanks<S: Simd, V: Words<S>>(_: S, boards: &mut Boards<V>) {
     });
 }
 
+/// Takes each lone candidate off its peers, on boards that were set from pencil marks.
+#[inline(always)]
+pub fn clear_peers<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) {
+    let marks = *boards;
+    unroll!(i in 27 => boards[i] &= !marks[i].without_lowest().occupied().spread());
+    open_blanks(simd, boards);
+    unroll!(i in 27 => boards[i] &= marks[i]);
+}
+
 /// One pass of deductions. Each stack sees what the one before it found.
 ///
 /// A contradiction never heals, so only the last sweep of a round needs `CHECK` to look for one.

@@ -83,7 +83,7 @@ pub fn answer(text: &[u8], is_prose: bool) -> Result<Grid, Fault> {
     }
 }
 
-/// Why a string is not a [`Grid`].
+/// Why a string is not a [`Grid`], or not [`Candidates`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ParseGridError(Cause);
@@ -94,6 +94,17 @@ impl FromStr for Grid {
     /// Reads 81 cells, in a row or separated; nine rows of nine; or a bracketed list of either shape.
     fn from_str(text: &str) -> Result<Self, ParseGridError> {
         answer(text.as_bytes(), false).map_err(|fault| ParseGridError(fault.cause))
+    }
+}
+
+impl FromStr for Candidates {
+    type Err = ParseGridError;
+
+    fn from_str(text: &str) -> Result<Self, ParseGridError> {
+        match read(text.as_bytes()).map_err(|fault| ParseGridError(fault.cause))? {
+            GridValue::Givens(grid) => Ok(Self::of(&grid)),
+            GridValue::Marks(marks) => Ok(*marks),
+        }
     }
 }
 

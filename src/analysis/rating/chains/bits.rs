@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
-use crate::analysis::rating::marks::each;
+use crate::analysis::marks::each;
 
 pub const WIDTH: usize = 256;
 

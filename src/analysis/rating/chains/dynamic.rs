@@ -11,7 +11,7 @@
 
 use super::links::{Links, Node, extent};
 use super::trail::{Gauge, Trail};
-use crate::analysis::rating::marks::Marks;
+use crate::analysis::marks::Marks;
 use crate::analysis::rating::scale::{Difficulty, step};
 use crate::analysis::rating::steps::Steps;
 
@@ -148,5 +148,5 @@ fn a_chain_that_needs_its_memory() {
     // With a 1 at the top left, two columns would both have theirs in the fifth row.
     let links = Links::of(board("", "1@r2346789c47"));
     let (rating, removes) = found(|it| nishio(&links, &[Node::new(links.number(0, 0), true)], it));
-    assert_eq!((rating, removes), (75, written("1@r1c1")));
+    assert_eq!((rating, removes), (76, written("1@r1c1")));
 }

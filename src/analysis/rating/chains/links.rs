@@ -1,6 +1,6 @@
 //! A position's marks, numbered, and the groups of them that have exactly one true member.
 
-use crate::analysis::rating::marks::{ALL_NINE, Marks, UNITS, each_cell, units_of};
+use crate::analysis::marks::{ALL_NINE, Marks, UNITS, each_cell, units_of};
 use crate::analysis::rating::scale::Difficulty;
 use crate::analysis::rating::steps::Steps;
 use crate::puzzle::CELLS;

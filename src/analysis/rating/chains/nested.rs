@@ -11,7 +11,7 @@ use super::forks;
 use super::links::{Links, Node, extent};
 use super::reach::{Kind, Reach};
 use super::trail::{Lemma, Trail};
-use crate::analysis::rating::marks::{ALL_NINE, Marks};
+use crate::analysis::marks::{ALL_NINE, Marks};
 use crate::analysis::rating::patterns::{Pattern, Sheet, fish, locked, subsets};
 use crate::analysis::rating::scale::{Difficulty, step};
 use crate::analysis::rating::steps::Steps;

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::bits::Bits;
 use super::links::{Links, Node, extent};
-use crate::analysis::rating::marks::Marks;
+use crate::analysis::marks::Marks;
 
 /// Which links a chain may use.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 //! new strong links as it goes, which is what makes a chain *dynamic*.
 
 use super::links::{GROUPS, Links, Node, extent};
-use crate::analysis::rating::marks::Marks;
+use crate::analysis::marks::Marks;
 
 #[derive(Clone, Copy)]
 enum Reason {

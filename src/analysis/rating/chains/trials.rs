@@ -96,7 +96,11 @@ impl<'a> Trials<'a> {
                 return true;
             }
             for trial in fallen.each() {
-                self.tried.get(trial).copied().into_iter().for_each(|it| self.assert(it.opposite()));
+                self.tried
+                    .get(trial)
+                    .copied()
+                    .into_iter()
+                    .for_each(|it| self.assert(it.opposite()));
             }
         }
     }

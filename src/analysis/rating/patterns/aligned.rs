@@ -6,7 +6,7 @@
 //! ```
 
 use super::sheet::Sheet;
-use crate::analysis::rating::marks::{Cells, Marks, Nine, PEERS, each, each_cell};
+use crate::analysis::marks::{Cells, Marks, Nine, PEERS, each, each_cell};
 use crate::analysis::rating::scale::{Difficulty, step};
 use crate::analysis::rating::steps::Steps;
 

@@ -7,7 +7,7 @@
 //! ```
 
 use super::sheet::{Pattern, Sheet, locked_sets};
-use crate::analysis::rating::marks::{Cells, Marks, Nine, UNITS, each};
+use crate::analysis::marks::{Cells, Marks, Nine, UNITS, each};
 
 pub fn fish(sheet: &Sheet, count: usize, found: &mut dyn FnMut(Pattern)) {
     let cells = |first: usize, lines: Nine| {

@@ -7,7 +7,7 @@
 //! ```
 
 use super::sheet::Sheet;
-use crate::analysis::rating::marks::{
+use crate::analysis::marks::{
     ALL_NINE, Cells, Marks, Nine, UNITS, common_peers, each_cell, size, units_of,
 };
 use crate::analysis::rating::scale::{Difficulty, step};

@@ -7,7 +7,7 @@
 //! ```
 
 use super::sheet::{Pattern, Sheet};
-use crate::analysis::rating::marks::{Cells, Marks, UNITS, each_cell, size, units_of};
+use crate::analysis::marks::{Cells, Marks, UNITS, each_cell, size, units_of};
 use crate::analysis::rating::scale::{Difficulty, step};
 use crate::analysis::rating::steps::Steps;
 

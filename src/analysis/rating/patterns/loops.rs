@@ -7,7 +7,7 @@
 //! ```                    unit has no other 1, neither is 2 (4).
 
 use super::sheet::Sheet;
-use crate::analysis::rating::marks::{
+use crate::analysis::marks::{
     ALL_NINE, Cells, Marks, Nine, UNITS, cells_at, common_peers, each, each_cell, size, units_of,
 };
 use crate::analysis::rating::scale::{Difficulty, step};

@@ -1,6 +1,6 @@
 //! A position's marks, laid out for finding patterns.
 
-use crate::analysis::rating::marks::{Cells, Marks, Nine, each, each_cell, size};
+use crate::analysis::marks::{Cells, Marks, Nine, each, each_cell, size};
 use crate::puzzle::{CELLS, CELLS_OF, UNITS_OF};
 
 /// Where each cell is in its row, its column and its box, as a bit.

@@ -6,7 +6,7 @@
 //! * 2 3 | . . .          a hidden single.
 //! ```
 
-use crate::analysis::rating::marks::{Cells, Marks, PEERS, UNITS, each_cell, units_of};
+use crate::analysis::marks::{Cells, Marks, PEERS, UNITS, each_cell, units_of};
 use crate::analysis::rating::scale::{Difficulty, Rating, step};
 use crate::analysis::rating::steps::Steps;
 use crate::puzzle::Grid;

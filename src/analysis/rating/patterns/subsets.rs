@@ -9,7 +9,7 @@
 //! A hidden set is direct if it leaves another digit one place in the unit.
 
 use super::sheet::{Pattern, Sheet, locked_sets};
-use crate::analysis::rating::marks::{ALL_NINE, Marks, UNITS, cells_at, each, size};
+use crate::analysis::marks::{ALL_NINE, Marks, UNITS, cells_at, each, size};
 use crate::analysis::rating::scale::Difficulty;
 use crate::analysis::rating::steps::Steps;
 use crate::puzzle::CELLS_OF;

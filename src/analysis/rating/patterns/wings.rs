@@ -6,7 +6,7 @@
 //! ```
 
 use super::sheet::Sheet;
-use crate::analysis::rating::marks::{Marks, PEERS, each_cell, size};
+use crate::analysis::marks::{Marks, PEERS, each_cell, size};
 use crate::analysis::rating::scale::{Difficulty, step};
 use crate::analysis::rating::steps::Steps;
 
