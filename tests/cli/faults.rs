@@ -304,3 +304,37 @@ fn slow_ratings_and_rare_orders_show_progress_and_stop() {
         assert_eq!(signal(child, "INT").code, 130);
     }
 }
+
+#[test]
+fn a_long_list_resumes_to_the_same_bytes() {
+    for (job, input) in [
+        ("solutions --limit 50k --format append", "puzzle\n$P\nshort\n$E\n$A\n$E\n"),
+        ("neighbors --remove 0 --add 3", "$P\n$P\n"),
+    ] {
+        let desk = Desk::new();
+        let whole = desk.save("in", input).run(&format!("{job} in"), "");
+        for kilobytes in [1500, 3000] {
+            shell(&desk, &format!("ulimit -f {kilobytes}; $0 {job} in -o out --resume -q"))
+                .fails("File too large");
+            assert!(size(&desk, "out.partial") > 0, "{job}");
+        }
+        desk.run(&format!("{job} in -o out --resume"), "").gives(whole.code, "");
+        assert!(desk.read("out") == whole.out, "{job}");
+    }
+}
+
+#[test]
+fn an_endless_list_shows_progress_and_stops() {
+    let desk = Desk::new();
+    desk.save("in", "$E\n");
+    for (command, word) in
+        [("solutions --limit none", "listed"), ("neighbors --remove 0 --add 9", "puzzles")]
+    {
+        let mut child = spawn(&desk, &format!("{command} in -o /dev/null --progress always"));
+        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains(word)));
+        assert_eq!(signal(child, "INT").code, 130);
+        let ran = shell(&desk, &format!("$0 {command} in | true; exit ${{PIPESTATUS[0]}}"));
+        assert_eq!(ran.gives(0, "").err, "");
+    }
+}

@@ -7,6 +7,7 @@ mod difficulty;
 mod docs;
 #[cfg(target_os = "linux")]
 mod faults;
+mod hunting;
 mod jobs;
 mod own_formats;
 mod reading;

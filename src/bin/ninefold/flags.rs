@@ -8,14 +8,15 @@ use std::str::FromStr;
 use anyhow::ensure;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ninefold::{Backend, Column, Engine, Error, Format, Grid, Input, Job, Shard};
+use ninefold::{Backend, Candidates, Column, Engine, Error, Format, Input, Job, Shard};
 
 use crate::numbers;
 use crate::progress::When;
 use crate::terminal::say;
 
 pub const FIELDS_HELP: &str = "The fields, with commas between: puzzle, solution, status, count, \
-    clues, canonical, rating, technique, depth, guesses, file, line, and the input's own as NAME, in.NAME, in.N or *";
+    clues, minimal, canonical, rating, technique, depth, guesses, file, line, and the input's own as \
+    NAME, in.NAME, in.N or *";
 
 pub fn one_of<T: FromStr<Err = Error> + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],
@@ -30,8 +31,7 @@ pub fn is_dash(path: &Path) -> bool {
 
 /// A puzzle stands for itself, unless a file has it for a name.
 pub fn input(path: &Path) -> Input {
-    let is_puzzle =
-        |text: &&str| text.parse::<Grid>().is_ok() || text.len() == 729 && !text.contains('/');
+    let is_puzzle = |text: &&str| text.parse::<Candidates>().is_ok();
     match path.to_str().filter(is_puzzle).filter(|_| path.symlink_metadata().is_err()) {
         Some(puzzle) => Input::reader("<argument>", Cursor::new(puzzle.to_owned())),
         None if is_dash(path) => Input::stdin(),

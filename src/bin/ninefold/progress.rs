@@ -60,6 +60,10 @@ impl Meter {
             let mut text = format!("{} puzzles, {}/s", HumanCount(progress.puzzles), rate(speed));
             if progress.tried > 0 {
                 text = format!("found {text}, of {} tried", HumanCount(progress.tried));
+            } else if progress.listed > 0 {
+                let (done, listed) = (HumanCount(progress.puzzles), HumanCount(progress.listed));
+                let speed = (progress.listed - outset.listed) as f64 / elapsed.as_secs_f64();
+                text = format!("{done} puzzles, {listed} listed, {}/s", rate(speed));
             } else if counting {
                 text += &format!(", {} solutions", HumanCount(progress.solutions));
             }

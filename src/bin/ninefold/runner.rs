@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use ninefold::{Cancel, Engine, Error, Format, Input, Job, Summary, printable};
+use ninefold::{Cancel, Engine, Error, Format, Input, Job, Progress, Summary, printable};
 
 use crate::flags::{Formatting, Reading, Searching, Writing, is_dash};
 use crate::numbers::rate;
@@ -76,14 +76,14 @@ impl<'a> Runner<'a> {
     pub fn run(self, job: Job<'_>, inputs: Vec<Input>) -> Result<Summary> {
         signals::report_faults("an input");
         let (began, meter) = (Instant::now(), Meter::new(self.progress));
-        let (is_unread, tried) = (Cell::new(false), Cell::new(0));
+        let (is_unread, latest) = (Cell::new(false), Cell::new(Progress::default()));
         let output = self.writing.output.as_deref().filter(|path| !is_dash(path));
         let job = self.configure(job, output.is_none() && io::stdout().is_terminal());
         let job = job
             .on_notice(|notice| meter.aside(|| self.warn(&notice.to_string())))
             .on_progress(|progress| {
                 meter.update(progress, self.limit > 2);
-                tried.set(progress.tried);
+                latest.set(*progress);
                 if output.is_none() && began.elapsed() > PATIENCE && signals::stdout_is_closed() {
                     is_unread.set(true);
                     self.cancel.cancel();
@@ -107,6 +107,7 @@ impl<'a> Runner<'a> {
         for (total, what) in [
             (summary.invalid(), "invalid records"),
             (summary.clashing(), "puzzles with clashing givens"),
+            (summary.cut(), "lists cut at the --limit"),
         ] {
             if total > 0 {
                 self.warn(&format!(
@@ -117,9 +118,11 @@ impl<'a> Runner<'a> {
             }
         }
         if self.writing.stats {
-            let tried = (tried.get() > 0).then(|| format!("; {} tried", HumanCount(tried.get())));
-            say(&(self.statistics(&summary, began.elapsed().as_secs_f64())
-                + &tried.unwrap_or_default()));
+            let mut line = self.statistics(&summary, began.elapsed().as_secs_f64());
+            for (total, what) in [(latest.get().tried, "tried"), (latest.get().listed, "listed")] {
+                line.extend((total > 0).then(|| format!("; {} {what}", HumanCount(total))));
+            }
+            say(&line);
         }
         Ok(summary)
     }

@@ -11,7 +11,7 @@ use crate::terminal::Exit;
 
 const EXAMPLES: &str = "Examples:
   ninefold filter --keep unique puzzles.csv -o clean.csv
-  ninefold filter --clues ..22 --rating 7.. puzzles.txt
+  ninefold filter --minimal --clues ..22 --rating 7.. puzzles.txt
   ninefold filter --keep multiple,unsolvable,invalid train.parquet -o bad.parquet";
 
 /// Keep the records that pass every test given, byte for byte
@@ -28,6 +28,9 @@ pub struct Filter {
     /// Keep puzzles with one solution and such a rating, as in 2.6..4.4
     #[arg(long, group = "tests", value_name = "A..B", value_parser = numbers::ratings)]
     rating: Option<RangeInclusive<Rating>>,
+    /// Keep puzzles with one solution and no clue to spare
+    #[arg(long, group = "tests")]
+    minimal: bool,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -40,7 +43,9 @@ impl Filter {
     pub fn run(self, cancel: &Cancel) -> anyhow::Result<Exit> {
         let criteria = self.keep.as_deref().into_iter().fold(Criteria::new(), Criteria::kinds);
         let criteria = self.clues.into_iter().fold(criteria, Criteria::clues);
-        let limit = if self.keep.is_some() || self.rating.is_some() { 2 } else { 0 };
+        let criteria = if self.minimal { criteria.minimal() } else { criteria };
+        let limit =
+            if self.keep.is_some() || self.rating.is_some() || self.minimal { 2 } else { 0 };
         let criteria = self.rating.into_iter().fold(criteria, Criteria::rating);
         let runner = Runner::new(&self.writing, cancel).searching(&self.searching, limit);
         Ok(Exit::of(&runner.read(Job::filter_by(criteria), &self.reading)?, 0))

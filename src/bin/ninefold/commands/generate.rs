@@ -11,7 +11,7 @@ use crate::terminal::Exit;
 
 const EXAMPLES: &str = "Examples:
   ninefold generate -n 10 --level easy --symmetry rotation --format pretty
-  ninefold generate -n 200 --rating 2.6..4.4 --clues 26..30 --fields puzzle,solution,rating -o book.csv
+  ninefold generate -n 200 --rating 2.6..4.4 --clues 26..30 --fields puzzle,solution -o book.csv
   ninefold generate -n 1M --seed 1 --fields puzzle,solution -o train.csv.zst";
 
 /// Make new puzzles, each with one solution

@@ -10,8 +10,11 @@ mod dedupe;
 mod describe;
 mod filter;
 mod generate;
+mod minimize;
+mod neighbors;
 mod rate;
 mod shuffle;
+mod solutions;
 mod solve;
 mod verify;
 
@@ -30,6 +33,9 @@ pub enum Command {
     Canon(canon::Canon),
     Dedupe(dedupe::Dedupe),
     Rate(rate::Rate),
+    Solutions(solutions::Solutions),
+    Minimize(minimize::Minimize),
+    Neighbors(neighbors::Neighbors),
     Generate(generate::Generate),
     Shuffle(shuffle::Shuffle),
     Bench(bench::Bench),
@@ -50,6 +56,9 @@ impl Command {
             Self::Canon(canon) => canon.run(cancel),
             Self::Dedupe(dedupe) => dedupe.run(cancel),
             Self::Rate(rate) => rate.run(cancel),
+            Self::Solutions(solutions) => solutions.run(cancel),
+            Self::Minimize(minimize) => minimize.run(cancel),
+            Self::Neighbors(neighbors) => neighbors.run(cancel),
             Self::Generate(generate) => generate.run(cancel),
             Self::Shuffle(shuffle) => shuffle.run(cancel),
             Self::Bench(bench) => bench.run(cancel),
