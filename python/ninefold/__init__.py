@@ -2,8 +2,9 @@
 
 A puzzle is 81 cells with ``.`` or ``0`` for a blank: a string, nine rows of text, or a list.
 Functions take one puzzle, a sequence or pandas column of them, or an integer array of shape (N, 81)
-or (N, 9, 9), and answer in kind. They use all cores, release the GIL and answer Ctrl-C. For polars,
-import `ninefold.polars`.
+or (N, 9, 9), and answer in kind. Those that solve, count or verify also take pencil marks: 729
+characters, or an array of shape (N, 81, 9). All use all cores, release the GIL and answer Ctrl-C.
+For polars, import `ninefold.polars`.
 """
 
 from ._analysis import canonical, clues, duplicated
@@ -19,6 +20,7 @@ from ._files import (
     solve_file,
 )
 from ._grids import Score, count, generate, score, shuffle, solve, to_array, to_strings, verify
+from ._searches import is_minimal, minimize, neighbors, solutions
 
 __all__ = [
     "Score",
@@ -33,11 +35,15 @@ __all__ = [
     "duplicated",
     "fields",
     "generate",
+    "is_minimal",
+    "minimize",
+    "neighbors",
     "rate",
     "read",
     "run_file",
     "score",
     "shuffle",
+    "solutions",
     "solve",
     "solve_file",
     "to_array",

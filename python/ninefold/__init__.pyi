@@ -10,6 +10,7 @@ from ._commands import PathLike
 from ._fields import fields, rate
 from ._files import Summary, Totals, convert_file, count_file, describe_file, run_file, solve_file
 from ._grids import Score, score, to_array
+from ._searches import is_minimal, minimize, neighbors, solutions
 
 __all__ = [
     "Score",
@@ -24,11 +25,15 @@ __all__ = [
     "duplicated",
     "fields",
     "generate",
+    "is_minimal",
+    "minimize",
+    "neighbors",
     "rate",
     "read",
     "run_file",
     "score",
     "shuffle",
+    "solutions",
     "solve",
     "solve_file",
     "to_array",

@@ -19,6 +19,7 @@ def with_commas(names: str | Iterable[str]) -> str:
 
 
 _CHECKS: dict[str, Callable[[Any], Any]] = {
+    "add": lambda add: at_least(0, "add", add),
     "against": paths,
     "answers": os.fspath,
     "blank": lambda blank: one_of("blank", blank, ".", "0"),
@@ -30,7 +31,9 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "fields": with_commas,
     "keep": with_commas,
     "limit": count_limit,
+    "minimal": bool,
     "rating": rating_range,
+    "remove": lambda remove: at_least(0, "remove", remove),
     "seed": lambda seed: at_least(0, "seed", seed),
     "solution_column": column_name,
     "unique": bool,
@@ -39,11 +42,14 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
 _OPTIONS = {
     "solve": ["unique"],
     "count": ["limit"],
-    "filter": ["keep", "clues", "rating"],
+    "filter": ["keep", "clues", "rating", "minimal"],
     "verify": ["answers", "solution_column", "extract", "by"],
     "convert": ["fields", "blank", "limit"],
     "canon": [],
     "rate": [],
+    "minimize": ["seed"],
+    "solutions": ["limit"],
+    "neighbors": ["remove", "add"],
     "dedupe": ["against", "exact", "keep"],
     "shuffle": ["seed", "copies", "solution_column"],
 }
@@ -77,7 +83,7 @@ class Options:
         }
         if command == "shuffle" and "seed" not in own:
             raise TypeError("shuffle needs a seed, so that its shards and resumed runs agree")
-        if command == "filter" and not own:
+        if command == "filter" and all(value is False for value in own.values()):
             raise TypeError(f"filter needs one of {known}")
         if command in ("solve", "count"):
             limit = own.get("limit", 1_000_000) if command == "count" else None

@@ -38,6 +38,8 @@ def _spread(name: str, values: Any, puzzles: Parsed) -> NDArray[Any]:
     else:
         column = np.full(len(puzzles.rows), np.nan)
     column[~puzzles.is_bad] = values
+    if name == "minimal":
+        return np.asarray(column == 1)
     return np.nan_to_num(column, nan=-1).astype(np.int64) if name in _INTEGERS else column
 
 
@@ -51,7 +53,7 @@ def fields(
 ) -> dict[str, Any]:
     """Returns these fields of each puzzle by name, as `ninefold convert --fields` works them out.
 
-    Where a puzzle has no value, there is None, zeros for a grid, -1 for a whole number, or NaN.
+    Where a puzzle has no value, there is None, False, zeros for a grid, -1 for an integer, or NaN.
     `limit` is where `count` stops. With `errors="status"`, a bad or missing puzzle has no values,
     and the status "invalid".
     """

@@ -51,7 +51,7 @@ def solve(
     whose second part says "solved", "unsolvable" or "multiple" for each puzzle. A bad or missing
     puzzle raises ValueError, or with `errors="status"` is "invalid" and gets no solution.
     """
-    batch = _batch.read(puzzles, "puzzle", raises(errors))
+    batch = _batch.read(puzzles, "puzzle", raises(errors), "puzzle")
     rows, found = solve_rows(batch.parsed, unique, threads)
     solutions = batch.solutions(rows)
     return (solutions, batch.values(STATUSES[found])) if return_status else solutions
@@ -69,7 +69,7 @@ def count(
     With a limit of None it counts them all, which for a sparse grid takes for ever. With
     `errors="status"`, a bad or missing puzzle gets -1.
     """
-    batch = _batch.read(puzzles, "puzzle", raises(errors))
+    batch = _batch.read(puzzles, "puzzle", raises(errors), "puzzle")
     return batch.values(count_rows(batch.parsed, limit, threads))
 
 
@@ -87,7 +87,7 @@ def verify(
     and raises nothing. Answers are paired with puzzles by position. With `extract`, each is the
     last full grid in some free text. With `errors="status"`, a bad or missing puzzle gets False.
     """
-    batch = _batch.read(puzzles, "puzzle", raises(errors))
+    batch = _batch.read(puzzles, "puzzle", raises(errors), "puzzle")
     attempts = _batch.read_answers(answers, len(batch.parsed.rows), extract)
     return batch.values(_native.verify(batch.parsed.puzzles(), attempts, thread_count(threads)))
 
@@ -123,7 +123,7 @@ def score(
     The arguments are as for `verify`. With `errors="status"`, a bad or missing puzzle is not
     counted.
     """
-    parsed = _batch.read_any(puzzles).parsed
+    parsed = _batch.read_any(puzzles, reading="puzzle").parsed
     if raises(errors):
         parsed.check("puzzle")
     attempts, is_sound = _batch.read_answers(answers, len(parsed.rows), extract), ~parsed.is_bad

@@ -3,7 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,14 @@ from . import _native
 
 Rows = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
+# A puzzle is a grid or pencil marks, and prose is free text with a grid in it.
+Reading = Literal["grid", "puzzle", "prose"]
 
 
 @dataclass(frozen=True)
 class Parsed:
-    # Zeros where `is_bad`.
-    rows: Rows
+    # Digits, with zeros where `is_bad`. Puzzles with any pencil marks among them are uint16 masks.
+    rows: NDArray[Any]
     is_bad: Mask
     # The index and the cause of the first that is garbled, and not just missing.
     fault: tuple[int, str] | None
@@ -43,8 +45,13 @@ class Parsed:
         return np.where(self.is_bad, 0, blank).astype(np.uint8)
 
 
-def from_items(items: list[Any], extract: bool = False) -> Parsed:
-    return Parsed(*_native.from_strings(items, _as_text, extract))
+def blanks_if_any(rows: Rows) -> Rows:
+    """As the native writers of strings take them: dots, or nothing for a row of zeros."""
+    return np.where(rows.any(axis=1), ord("."), 0).astype(np.uint8)
+
+
+def from_items(items: list[Any], reading: Reading = "grid") -> Parsed:
+    return Parsed(*_native.from_strings(items, _as_text, reading))
 
 
 def _as_text(item: Any) -> str | None:
@@ -97,6 +104,27 @@ def from_numbers(array: NDArray[Any], any_blank: bool) -> Parsed:
             fault = index, f"{place} is {value}, not from 0 to 9"
         cells = np.where(is_bad[:, None], 0, digits)
     return Parsed(np.ascontiguousarray(cells, dtype=np.uint8), is_bad, fault)
+
+
+def from_marks(array: NDArray[Any]) -> Parsed:
+    """Along the last axis, place `d - 1` holds 1 or `d` if the cell may hold `d`, and else 0."""
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"an array of pencil marks must hold numbers, not {array.dtype}")
+    marks, fault = array.reshape(-1, 81, 9), None
+    is_stray = (marks != 0) & (marks != 1) & (marks != np.arange(1, 10))
+    is_bad = np.asarray(is_stray.any(axis=(1, 2)))
+    if is_bad.any():
+        index, cell, place = map(int, np.unravel_index(is_stray.argmax(), marks.shape))
+        mark = f"the mark {place + 1} of r{cell // 9 + 1}c{cell % 9 + 1}"
+        fault = index, f"{mark} is {marks[index, cell, place]}, not 0 or 1"
+    masks = np.packbits(marks != 0, axis=2, bitorder="little")
+    return Parsed(np.ascontiguousarray(masks).view("<u2").reshape(-1, 81), is_bad, fault)
+
+
+def marks_shape(array: NDArray[Any]) -> tuple[int, ...] | None:
+    """The shape of their solutions, if `array` holds pencil marks. (9, 9, 9) is nine grids."""
+    is_marks = array.shape[-2:] == (81, 9) and array.ndim <= 3 or array.shape[1:] == (9, 9, 9)
+    return array.shape[:-1] if is_marks else None
 
 
 def grid_shape(array: NDArray[Any]) -> tuple[int, ...] | None:

@@ -21,25 +21,26 @@ from ._analysis import clue_counts, duplicate_mask
 from ._arguments import Errors, count_limit, raises, seed_or_new
 from ._fields import columns
 from ._grids import STATUSES, count_rows, solve_rows
-from ._values import Parsed
+from ._searches import minimize_rows
+from ._values import Parsed, Reading, blanks_if_any
 
 __all__ = ["Expressions"]
 
 _DOT = ord(".")
 
 
-def _parse(column: pl.Series, extract: bool = False) -> Parsed:
+def _parse(column: pl.Series, reading: Reading) -> Parsed:
     if column.dtype.is_nested():
         # polars writes JSON only of structs. Each is `{"":[…]}`.
         text = pl.struct("").struct.json_encode().str.slice(4).str.head(-1)
         column = (
             column.to_frame("").select(pl.when(pl.col("").is_not_null()).then(text)).to_series()
         )
-    return Parsed(*_native.from_arrow(column.cast(pl.String), extract))
+    return Parsed(*_native.from_arrow(column.cast(pl.String), reading))
 
 
-def _puzzles(column: pl.Series, must_be_sound: bool) -> Parsed:
-    parsed = _parse(column)
+def _puzzles(column: pl.Series, must_be_sound: bool, reading: Reading = "grid") -> Parsed:
+    parsed = _parse(column, reading)
     if must_be_sound and parsed.fault:
         # A column may come in parts, so an index would mislead.
         index, cause = parsed.fault
@@ -64,11 +65,12 @@ class Expressions:
         function: Callable[[Parsed], pl.Series],
         dtype: Any,
         errors: Errors,
+        reading: Reading = "grid",
         is_elementwise: bool = True,
     ) -> pl.Expr:
         must_be_sound = raises(errors)
         return self._puzzles.map_batches(
-            lambda column: function(_puzzles(column, must_be_sound)),
+            lambda column: function(_puzzles(column, must_be_sound, reading)),
             dtype,
             is_elementwise=is_elementwise,
         )
@@ -78,18 +80,20 @@ class Expressions:
             rows, _ = solve_rows(puzzles, unique, None)
             return pl.Series(_native.to_arrow(rows, np.ascontiguousarray(rows[:, 0])))
 
-        return self._map(solutions, pl.String, errors)
+        return self._map(solutions, pl.String, errors, "puzzle")
 
     def status(self) -> pl.Expr:
         """`solved` for a puzzle with one solution, or `multiple`, `unsolvable` or `invalid`."""
         words = pl.Series(STATUSES.tolist())
         return self._map(
-            lambda it: words.gather(solve_rows(it, True, None)[1]), pl.String, "status"
+            lambda it: words.gather(solve_rows(it, True, None)[1]), pl.String, "status", "puzzle"
         )
 
     def count(self, *, limit: int | None = 1_000_000, errors: Errors = "raise") -> pl.Expr:
         most = count_limit(limit)
-        return self._map(lambda it: _unless_bad(count_rows(it, most, None), it), pl.Int64, errors)
+        return self._map(
+            lambda it: _unless_bad(count_rows(it, most, None), it), pl.Int64, errors, "puzzle"
+        )
 
     def clues(self, *, errors: Errors = "raise") -> pl.Expr:
         return self._map(lambda it: _unless_bad(clue_counts(it), it), pl.Int64, errors)
@@ -99,6 +103,20 @@ class Expressions:
         return self._map(
             lambda it: pl.Series(columns(it, ["rating"])[0], nan_to_null=True), pl.Float64, errors
         )
+
+    def is_minimal(self, *, errors: Errors = "raise") -> pl.Expr:
+        return self._map(
+            lambda it: _unless_bad(columns(it, ["minimal"])[0], it), pl.Boolean, errors
+        )
+
+    def minimize(self, *, seed: int | None = None, errors: Errors = "raise") -> pl.Expr:
+        """A puzzle with no single solution gives a null."""
+
+        def minimized(puzzles: Parsed) -> pl.Series:
+            rows = minimize_rows(puzzles, seed, None)
+            return pl.Series(_native.to_arrow(rows, blanks_if_any(rows)))
+
+        return self._map(minimized, pl.String, errors, is_elementwise=seed is None)
 
     def canonical(self, *, errors: Errors = "raise") -> pl.Expr:
         def forms(grids: Parsed) -> pl.Series:
@@ -135,8 +153,8 @@ class Expressions:
         must_be_sound = raises(errors)
 
         def verdicts(pairs: pl.Series) -> pl.Series:
-            puzzles = _puzzles(pairs.struct[0], must_be_sound)
-            attempts = _parse(pairs.struct[1], extract).rows
+            puzzles = _puzzles(pairs.struct[0], must_be_sound, "puzzle")
+            attempts = _parse(pairs.struct[1], "prose" if extract else "grid").rows
             return _unless_bad(_native.verify(puzzles.puzzles(), attempts, 0), puzzles)
 
         pairs = pl.struct(puzzle=self._puzzles, verdict=answers).alias("verdict")

@@ -1,11 +1,11 @@
 //! The library's `ParallelSolver`, from arrays to arrays.
 
-use ninefold::{Error, Grid, Outcome, Recipe};
+use ninefold::{Error, Grid, Outcome, Puzzle, Recipe};
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::ranges::{self, RatingEnds};
-use crate::rows::{Row, Rows, grids, new_rows, rows};
+use crate::rows::{Puzzles, Row, Rows, grids, new_rows, rows, with_puzzles};
 use crate::workers::{raise, with_solver};
 
 /// So few puzzles are solved sooner than a thread starts.
@@ -22,11 +22,20 @@ fn fill(rows: &mut [Row], grids: impl Iterator<Item = Result<Grid, Error>>) -> R
 #[pyfunction]
 pub fn solve<'py>(
     py: Python<'py>,
-    puzzles: Given<'py>,
+    puzzles: Puzzles<'py>,
     unique: bool,
     threads: usize,
 ) -> PyResult<(Rows<'py>, Column<'py, u8>)> {
-    let (puzzles, mut counts) = (rows(&puzzles)?, Vec::new());
+    with_puzzles!(puzzles, puzzles => solve_each(py, puzzles, unique, threads))
+}
+
+fn solve_each(
+    py: Python<'_>,
+    puzzles: impl ExactSizeIterator<Item: Puzzle> + Send,
+    unique: bool,
+    threads: usize,
+) -> PyResult<(Rows<'_>, Column<'_, u8>)> {
+    let mut counts = Vec::new();
     let solutions = new_rows(py, puzzles.len(), |solutions| {
         let mut solutions = solutions.iter_mut();
         let keep = |outcome: Result<Outcome, Error>| {
@@ -40,8 +49,8 @@ pub fn solve<'py>(
             Ok(())
         };
         with_solver(py, threads, puzzles.len() <= FEW, |solver| match unique {
-            true => solver.solve_unique(grids(puzzles)).try_for_each(keep),
-            false => solver.solve(grids(puzzles)).try_for_each(keep),
+            true => solver.solve_unique(puzzles).try_for_each(keep),
+            false => solver.solve(puzzles).try_for_each(keep),
         })
     })?;
     Ok((solutions, PyArray1::from_vec(py, counts)))
@@ -50,31 +59,30 @@ pub fn solve<'py>(
 #[pyfunction]
 pub fn count<'py>(
     py: Python<'py>,
-    puzzles: Given<'py>,
+    puzzles: Puzzles<'py>,
     limit: u64,
     threads: usize,
 ) -> PyResult<Column<'py, u64>> {
-    let puzzles = rows(&puzzles)?;
-    let is_quick = puzzles.len() <= FEW && limit <= 2;
-    let counts =
-        with_solver(py, threads, is_quick, |solver| solver.count(grids(puzzles), limit).collect())?;
+    let counts = with_puzzles!(puzzles, puzzles => {
+        let is_quick = puzzles.len() <= FEW && limit <= 2;
+        with_solver(py, threads, is_quick, |solver| solver.count(puzzles, limit).collect())?
+    });
     Ok(PyArray1::from_vec(py, counts))
 }
 
 #[pyfunction]
 pub fn verify<'py>(
     py: Python<'py>,
-    puzzles: Given<'py>,
+    puzzles: Puzzles<'py>,
     answers: Given<'py>,
     threads: usize,
 ) -> PyResult<Column<'py, bool>> {
-    let (puzzles, answers) = (rows(&puzzles)?, rows(&answers)?);
-    let verdicts = with_solver(py, threads, puzzles.len() <= FEW, |solver| {
-        solver
-            .verify(grids(puzzles).zip(grids(answers)))
-            .map(|verdict| Ok(verdict?.is_right()))
-            .collect()
-    })?;
+    let answers = grids(rows(&answers)?);
+    let verdicts = with_puzzles!(puzzles, puzzles => {
+        with_solver(py, threads, puzzles.len() <= FEW, |solver| {
+            solver.verify(puzzles.zip(answers)).map(|verdict| Ok(verdict?.is_right())).collect()
+        })?
+    });
     Ok(PyArray1::from_vec(py, verdicts))
 }
 
@@ -82,14 +90,14 @@ pub fn verify<'py>(
 #[pyfunction]
 pub fn score(
     py: Python<'_>,
-    puzzles: Given<'_>,
+    puzzles: Puzzles<'_>,
     answers: Given<'_>,
     threads: usize,
 ) -> PyResult<[u64; 4]> {
-    let (puzzles, answers) = (rows(&puzzles)?, rows(&answers)?);
-    let score = with_solver(py, threads, puzzles.len() <= FEW, |solver| {
-        solver.score(grids(puzzles).zip(grids(answers)))
-    })?;
+    let answers = grids(rows(&answers)?);
+    let score = with_puzzles!(puzzles, puzzles => {
+        with_solver(py, threads, puzzles.len() <= FEW, |solver| solver.score(puzzles.zip(answers)))?
+    });
     Ok([score.answers, score.right, score.blanks, score.right_blanks])
 }
 
@@ -138,6 +146,23 @@ pub fn canonical<'py>(py: Python<'py>, puzzles: Given<'py>, threads: usize) -> P
     new_rows(py, puzzles.len(), |forms| {
         with_solver(py, threads, puzzles.len() <= FEW, |solver| {
             fill(forms, solver.canonical(grids(puzzles)))
+        })
+    })
+}
+
+/// A puzzle with no single solution gets zeros.
+#[pyfunction]
+pub fn minimize<'py>(
+    py: Python<'py>,
+    puzzles: Given<'py>,
+    seed: Option<u64>,
+    threads: usize,
+) -> PyResult<Rows<'py>> {
+    let puzzles = rows(&puzzles)?;
+    new_rows(py, puzzles.len(), |minimized| {
+        with_solver(py, threads, puzzles.len() <= FEW, |solver| {
+            let answers = solver.minimize(grids(puzzles), seed);
+            fill(minimized, answers.map(|it| Ok(it?.unwrap_or(Grid::EMPTY))))
         })
     })
 }

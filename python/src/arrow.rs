@@ -10,14 +10,19 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3_arrow::{PyArray, PyChunkedArray};
 
-use crate::rows::{Gathered, Parsed, rows, text};
+use crate::rows::{Gathered, Parsed, Reading, rows, text};
 
 #[pyfunction]
-pub fn from_arrow(py: Python<'_>, column: PyChunkedArray, extract: bool) -> PyResult<Parsed<'_>> {
+pub fn from_arrow<'py>(
+    py: Python<'py>,
+    column: PyChunkedArray,
+    reading: &str,
+) -> PyResult<Parsed<'py>> {
+    let reading = Reading::named(reading);
     let gathered = py.detach(|| {
         let mut gathered = Gathered::with_capacity(column.chunks().iter().map(Array::len).sum());
         for chunk in column.chunks() {
-            chunk.as_string_view_opt()?.iter().for_each(|text| gathered.push_text(text, extract));
+            chunk.as_string_view_opt()?.iter().for_each(|text| gathered.push_text(text, reading));
         }
         Some(gathered)
     });

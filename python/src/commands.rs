@@ -49,6 +49,11 @@ impl<'py> Options<'py> {
             (None, None) => Job::solve(),
             (Some("canon"), _) => Job::canon(),
             (Some("rate"), _) => Job::rate(),
+            (Some("minimize"), _) => Job::minimize(self.get("seed")?),
+            (Some("solutions"), _) => Job::solutions(self.get("limit")?.unwrap_or(1000)),
+            (Some("neighbors"), _) => {
+                Job::neighbors(self.get("remove")?.unwrap_or(1), self.get("add")?.unwrap_or(1))
+            }
             (Some("convert"), _) => {
                 Job::convert(self.fields()?).zero_blanks(self.get("blank")? == Some('0'))
             }
@@ -78,6 +83,9 @@ impl<'py> Options<'py> {
         if let Some(names) = self.get::<String>("keep")? {
             let kinds: Result<Vec<Kind>, _> = names.split(',').map(str::parse).collect();
             criteria = criteria.kinds(&kinds.map_err(raise)?);
+        }
+        if self.get("minimal")? == Some(true) {
+            criteria = criteria.minimal();
         }
         let criteria =
             self.get("clues")?.map(ranges::clues).into_iter().fold(criteria, Criteria::clues);

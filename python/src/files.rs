@@ -39,7 +39,8 @@ pub fn read_file<'py>(
     member: Option<&str>,
     read_on: bool,
 ) -> PyResult<Parsed<'py>> {
-    let gathered = interruptibly(py, |cancel| {
+    let cancel = &Cancel::new();
+    let gathered = interruptibly(py, cancel, || {
         let (puzzles, mut gathered) =
             (Puzzles::new(input(path, member)).cancel_on(cancel), Gathered::default());
         for puzzle in column.into_iter().flat_map(str::parse).fold(puzzles, Puzzles::column) {

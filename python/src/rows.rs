@@ -1,7 +1,7 @@
-//! Grids as the rows of a NumPy array of shape (N, 81).
+//! Grids as the rows of a NumPy array of shape (N, 81), and pencil marks as rows of masks.
 
-use ninefold::Grid;
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use ninefold::{Candidates, Grid, ParseGridError};
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 pub const CELLS: usize = 81;
@@ -9,13 +9,43 @@ pub const CELLS: usize = 81;
 pub type Row = [u8; CELLS];
 pub type Rows<'py> = Bound<'py, PyArray2<u8>>;
 
-pub fn rows<'a>(array: &'a PyReadonlyArray2<'_, u8>) -> PyResult<&'a [Row]> {
+/// Puzzles that may be pencil marks. The type of the array tells.
+#[derive(FromPyObject)]
+pub enum Puzzles<'py> {
+    Givens(PyReadonlyArray2<'py, u8>),
+    Marks(PyReadonlyArray2<'py, u16>),
+}
+
+/// `with_puzzles!(given, puzzles => …)` names an iterator over either kind.
+macro_rules! with_puzzles {
+    ($given:expr, $puzzles:ident => $body:expr) => {
+        match &$given {
+            $crate::rows::Puzzles::Givens(array) => {
+                let $puzzles = $crate::rows::grids($crate::rows::rows(array)?);
+                $body
+            }
+            $crate::rows::Puzzles::Marks(array) => {
+                let $puzzles = $crate::rows::marks($crate::rows::rows(array)?);
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_puzzles;
+
+pub fn rows<'a, T: Element>(array: &'a PyReadonlyArray2<'_, T>) -> PyResult<&'a [[T; CELLS]]> {
     Ok(array.as_slice()?.as_chunks().0)
 }
 
 /// Python has checked the digits. Should another thread spoil a row since, it gets no solution.
-pub fn grids(rows: &[Row]) -> impl Iterator<Item = Grid> {
-    rows.iter().filter_map(|row| Grid::from_digits(*row).or_else(|| Grid::from_digits([1; CELLS])))
+pub fn grids(rows: &[Row]) -> impl ExactSizeIterator<Item = Grid> {
+    let clashing = Grid::from_digits([1; CELLS]).expect("1 is a digit");
+    rows.iter().map(move |row| Grid::from_digits(*row).unwrap_or(clashing))
+}
+
+pub fn marks(rows: &[[u16; CELLS]]) -> impl ExactSizeIterator<Item = Candidates> {
+    let none = Candidates::from_masks([0; CELLS]).expect("0 is a mask");
+    rows.iter().map(move |row| Candidates::from_masks(*row).unwrap_or(none))
 }
 
 /// A row as text.
@@ -23,14 +53,36 @@ pub fn text(row: &Row, blank: u8) -> Row {
     row.map(|cell| if cell == 0 { blank } else { b'0' + cell })
 }
 
-/// Grids as they were read: rows, with zeros for each that is bad; which those are; and the first one's
-/// index and fault.
-pub type Parsed<'py> = (Rows<'py>, Bound<'py, PyArray1<bool>>, Option<(usize, String)>);
+/// What to take a text for.
+#[derive(Clone, Copy)]
+pub enum Reading {
+    Grid,
+    /// A grid or pencil marks.
+    Puzzle,
+    /// Free text with a grid in it.
+    Prose,
+}
+
+impl Reading {
+    pub fn named(name: &str) -> Self {
+        match name {
+            "puzzle" => Self::Puzzle,
+            "prose" => Self::Prose,
+            _ => Self::Grid,
+        }
+    }
+}
+
+/// Grids as they were read: rows, with zeros for each that is bad, or masks if any is pencil marks; which
+/// are bad; and the first one's index and fault.
+pub type Parsed<'py> = (Bound<'py, PyAny>, Bound<'py, PyArray1<bool>>, Option<(usize, String)>);
 
 /// Gathers what will be [`Parsed`].
 #[derive(Default)]
 pub struct Gathered {
     cells: Vec<u8>,
+    /// With the index of the row that each stands in for.
+    marked: Vec<(usize, Candidates)>,
     is_bad: Vec<bool>,
     first_fault: Option<(usize, String)>,
 }
@@ -49,21 +101,30 @@ impl Gathered {
         }
     }
 
-    /// With `extract`, `text` may be free text with a grid in it.
-    pub fn push_text(&mut self, text: Option<&str>, extract: bool) {
-        self.push(match text {
-            None => Err(None),
-            Some(text) if extract => {
-                Grid::extract(text).ok_or_else(|| Some("no full grid in the text".into()))
-            }
-            Some(text) => {
-                text.parse().map_err(|error: ninefold::ParseGridError| Some(error.to_string()))
-            }
-        });
+    pub fn push_text(&mut self, text: Option<&str>, reading: Reading) {
+        let Some(text) = text else { return self.push(Err(None)) };
+        let grid = match reading {
+            Reading::Grid => text.parse().map_err(|error: ParseGridError| error.to_string()),
+            Reading::Puzzle => text.parse().or_else(|_| {
+                let marks = text.parse().map_err(|error: ParseGridError| error.to_string())?;
+                self.marked.push((self.is_bad.len(), marks));
+                Ok(Grid::EMPTY)
+            }),
+            Reading::Prose => Grid::extract(text).ok_or_else(|| "no full grid in the text".into()),
+        };
+        self.push(grid.map_err(Some));
     }
 
     pub fn finish(self, py: Python<'_>) -> PyResult<Parsed<'_>> {
-        let rows = PyArray1::from_vec(py, self.cells).reshape([self.is_bad.len(), CELLS])?;
+        let shape = [self.is_bad.len(), CELLS];
+        let rows = if self.marked.is_empty() {
+            PyArray1::from_vec(py, self.cells).reshape(shape)?.into_any()
+        } else {
+            let grids = grids(self.cells.as_chunks().0);
+            let mut masks = Vec::from_iter(grids.map(|grid| *Candidates::of(&grid).masks()));
+            self.marked.iter().for_each(|(index, marks)| masks[*index] = *marks.masks());
+            PyArray1::from_vec(py, masks.into_flattened()).reshape(shape)?.into_any()
+        };
         Ok((rows, PyArray1::from_vec(py, self.is_bad), self.first_fault))
     }
 }

@@ -4,7 +4,7 @@ use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use crate::rows::{Gathered, Parsed, rows, text};
+use crate::rows::{Gathered, Parsed, Reading, rows, text};
 
 /// These loops need the GIL, so they listen for Ctrl-C themselves.
 const LISTEN_EVERY: usize = 1 << 16;
@@ -14,13 +14,13 @@ const LISTEN_EVERY: usize = 1 << 16;
 pub fn from_strings<'py>(
     items: &Bound<'py, PyList>,
     as_text: &Bound<'py, PyAny>,
-    extract: bool,
+    reading: &str,
 ) -> PyResult<Parsed<'py>> {
-    let mut gathered = Gathered::with_capacity(items.len());
+    let (mut gathered, reading) = (Gathered::with_capacity(items.len()), Reading::named(reading));
     for (index, item) in items.iter().enumerate() {
         let item = if item.is_instance_of::<PyString>() { item } else { as_text.call1((item,))? };
         let text = item.cast::<PyString>().ok().map(|text| text.to_string_lossy());
-        gathered.push_text(text.as_deref(), extract);
+        gathered.push_text(text.as_deref(), reading);
         if index % LISTEN_EVERY == 0 {
             items.py().check_signals()?;
         }

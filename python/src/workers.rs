@@ -21,16 +21,16 @@ pub fn raise(error: Error) -> PyErr {
     }
 }
 
-/// Runs `work` on a thread of its own, and cancels it if a signal handler raises an exception.
+/// Runs `work` on a thread of its own, and raises `cancel` if a signal handler raises an exception.
 pub fn interruptibly<T: Send>(
     py: Python<'_>,
-    work: impl FnOnce(&Cancel) -> Result<T, Error> + Send,
+    cancel: &Cancel,
+    work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let cancel = &Cancel::new();
     py.detach(|| {
         std::thread::scope(|scope| {
             let (sender, result) = mpsc::channel();
-            scope.spawn(move || drop(sender.send(work(cancel))));
+            scope.spawn(move || drop(sender.send(work())));
             loop {
                 match result.recv_timeout(LISTEN_EVERY) {
                     Ok(result) => return result.map_err(raise),
@@ -74,9 +74,10 @@ pub fn with_solver<T: Send>(
         Some(spare) => spare.solver,
         None => ParallelSolver::new(threads).map_err(raise)?,
     };
+    let cancel = &Cancel::new();
     let result = match is_quick {
         true => py.detach(|| work(&solver)).map_err(raise),
-        false => interruptibly(py, |cancel| work(&solver.cancel_on(cancel))),
+        false => interruptibly(py, cancel, || work(&solver.cancel_on(cancel))),
     };
     exchange_spare(Some(Spare { process: std::process::id(), threads, solver }));
     result

@@ -19,7 +19,11 @@ def test_ratings_come_in_kind():
     ratings = ninefold.rate(column)
     assert ratings.index.equals(column.index) and ratings.between(1.2, 9.5).all()
     assert ninefold.rate(ninefold.to_array(column)).tolist() == ratings.tolist()
-    assert pl.Series([MINIMAL[0], EMPTY, None]).ninefold.rate().to_list() == [ratings[7], None, None]
+    assert pl.Series([MINIMAL[0], EMPTY, None]).ninefold.rate().to_list() == [
+        ratings[7],
+        None,
+        None,
+    ]
     with pytest.raises(ValueError, match="index 0"):
         ninefold.rate(["short"])
 
