@@ -5,7 +5,9 @@
 
 use std::cmp::Reverse;
 
-use super::chains::{Links, Node, Trials};
+use std::collections::BinaryHeap;
+
+use super::chains::{GROUPS, Links, Node, Trials};
 use super::patterns::singles;
 use super::scale::Rating;
 use crate::analysis::marks::Marks;
@@ -29,33 +31,37 @@ pub fn depth(puzzle: &Grid, solution: &Grid) -> u8 {
     }
     let links = Links::of(marks);
     let (falsehoods, mut trials) = (links.falsehoods(&Marks::given(solution)), Trials::new(&links));
-    let mut misses = vec![0_u32; links.len()];
+    let (mut misses, mut truths) = (vec![0_u32; links.len()], [None; GROUPS]);
+    for mark in (0..links.len()).filter(|&mark| !falsehoods[mark].is_on) {
+        links.groups_of[mark].into_iter().for_each(|it| truths[usize::from(it)] = Some(mark));
+    }
     let mut depth = 1;
     while trials.close() && trials.open().next().is_some() {
         depth = 2;
-        let (effects, mut sizes) = (trials.effects(), [0_u32; 324]);
+        let (effects, mut sizes) = (trials.effects(), [0_u32; GROUPS]);
         trials
             .open()
             .flat_map(|mark| links.groups_of[mark])
             .for_each(|it| sizes[usize::from(it)] += 1);
-        let mut suspects = Vec::from_iter(trials.open().filter(|&mark| falsehoods[mark].is_on));
-        suspects.sort_by_cached_key(|&mark| {
-            let gain = |group: u16| {
-                let truth =
-                    links.members(group).iter().find(|&&it| !falsehoods[usize::from(it)].is_on);
-                truth.map_or(0, |&it| effects[usize::from(it)])
-                    / (sizes[usize::from(group)] - 1).pow(2)
-            };
-            let gain = links.groups_of[mark].map(gain).into_iter().max().unwrap_or(0);
-            (misses[mark], Reverse(effects[mark] * gain))
+        let gains: [u32; GROUPS] =
+            std::array::from_fn(|group| match (truths[group], sizes[group]) {
+                (Some(truth), size @ 2..) => effects[truth] / (size - 1).pow(2),
+                _ => 0,
+            });
+        let suspects = trials.open().filter(|&mark| falsehoods[mark].is_on).map(|mark| {
+            let gain =
+                links.groups_of[mark].iter().fold(0, |most, &it| gains[usize::from(it)].max(most));
+            (Reverse(misses[mark]), effects[mark] * gain, mark)
         });
+        let mut suspects = BinaryHeap::from_iter(suspects);
         let is_refuted = |&mark: &usize| {
             let mut within = trials.clone();
             within.assert(Node::new(mark, true));
             misses[mark] += 1;
             !within.close()
         };
-        let Some(mark) = suspects.into_iter().find(is_refuted) else { return 3 };
+        let mut likeliest = std::iter::from_fn(|| suspects.pop().map(|(.., mark)| mark));
+        let Some(mark) = likeliest.find(is_refuted) else { return 3 };
         trials.assert(Node::new(mark, false));
     }
     depth

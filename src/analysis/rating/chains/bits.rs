@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
+use fearless_simd::{prelude::*, u64x4};
+
 use crate::analysis::marks::each;
 
 pub const WIDTH: usize = 256;
@@ -32,6 +34,16 @@ impl Bits {
     #[inline(always)]
     pub fn each(self) -> impl Iterator<Item = usize> {
         (0..WIDTH / 64).flat_map(move |word| each(self.0[word]).map(move |bit| 64 * word + bit))
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> u64x4<S> {
+        u64x4::from_slice(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, bits: u64x4<S>) {
+        bits.store_slice(&mut self.0);
     }
 
     #[inline(always)]

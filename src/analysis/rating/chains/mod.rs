@@ -13,5 +13,5 @@ pub mod simple;
 mod trail;
 mod trials;
 
-pub use links::{Links, Node};
+pub use links::{GROUPS, Links, Node};
 pub use trials::Trials;

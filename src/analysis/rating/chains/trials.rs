@@ -1,6 +1,8 @@
 //! Trial and error with singles, on many assumptions at once.
 
-use fearless_simd::{Level, dispatch};
+use std::rc::Rc;
+
+use fearless_simd::{Level, dispatch, prelude::*, u64x4};
 
 use super::bits::{Bits, WIDTH};
 use super::links::{Links, Node};
@@ -18,6 +20,8 @@ struct State {
 #[derive(Clone)]
 pub struct Trials<'a> {
     links: &'a Links,
+    /// The members of all groups of each size, end to end.
+    by_size: Rc<[Vec<u16>; 10]>,
     states: Vec<State>,
     /// What each trial assumes.
     tried: Vec<Node>,
@@ -29,7 +33,16 @@ pub struct Trials<'a> {
 impl<'a> Trials<'a> {
     pub fn new(links: &'a Links) -> Self {
         let states = vec![State::default(); links.len()];
-        Self { links, states, tried: Vec::new(), tries_all: false, failed: Bits::NONE }
+        let mut by_size: [Vec<u16>; 10] = Default::default();
+        links.groups().map(|it| links.members(it)).for_each(|it| by_size[it.len()].extend(it));
+        Self {
+            links,
+            by_size: by_size.into(),
+            states,
+            tried: Vec::new(),
+            tries_all: false,
+            failed: Bits::NONE,
+        }
     }
 
     /// Makes `node` hold in every trial.
@@ -123,39 +136,55 @@ impl<'a> Trials<'a> {
 
     /// Applies both kinds of single to each group. Says whether a trial that stands has learnt anything.
     fn sweep(&mut self) -> bool {
-        dispatch!(Level::new(), _ => {
-            let (mut news, mut failed) = (Bits::NONE, self.failed);
-            for groups in &self.links.by_size {
-                for &group in groups {
-                    let states = &mut self.states[..];
-                    match *self.links.members(group) {
-                        [a, b] => settle(states, &[a, b], &mut news, &mut failed),
-                        [a, b, c] => settle(states, &[a, b, c], &mut news, &mut failed),
-                        [a, b, c, d] => settle(states, &[a, b, c, d], &mut news, &mut failed),
-                        ref members => settle(states, members, &mut news, &mut failed),
-                    }
-                }
-            }
-            self.failed = failed;
-            (news & !failed).any()
-        })
+        let mut news = Bits::NONE;
+        dispatch!(Level::new(), simd => {
+            let mut sweep = Sweep {
+                states: &mut self.states,
+                by_size: &self.by_size,
+                news: news.load(simd),
+                failed: self.failed.load(simd),
+            };
+            sweep.settle::<1>().settle::<2>().settle::<3>().settle::<4>();
+            // Pairs are cheap, and carry news furthest.
+            sweep.settle::<2>().settle::<5>().settle::<6>().settle::<7>().settle::<8>().settle::<9>();
+            news.store(sweep.news & !sweep.failed);
+            self.failed.store(sweep.failed);
+        });
+        news.any()
     }
 }
 
-/// A group has exactly one member that is on.
-#[inline(always)]
-fn settle(states: &mut [State], members: &[u16], news: &mut Bits, failed: &mut Bits) {
-    let [mut one_on, mut two_on, mut one_left, mut two_left] = [Bits::NONE; 4];
-    for &mark in members {
-        let State { off, on } = states[usize::from(mark)];
-        (one_on, two_on) = (one_on | on, two_on | one_on & on);
-        (one_left, two_left) = (one_left | !off, two_left | one_left & !off);
-    }
-    *failed |= two_on | !one_left;
-    // Once it is settled, one member is on and one is left.
-    *news |= one_on & two_left | !(one_on | two_left);
-    for &mark in members {
-        let State { off, on } = states[usize::from(mark)];
-        states[usize::from(mark)] = State { off: off | one_on & !on, on: on | !(two_left | off) };
+struct Sweep<'a, S: Simd> {
+    states: &'a mut [State],
+    by_size: &'a [Vec<u16>; 10],
+    news: u64x4<S>,
+    failed: u64x4<S>,
+}
+
+impl<S: Simd> Sweep<'_, S> {
+    /// Each group of this size has exactly one member that is on.
+    #[inline(always)]
+    fn settle<const SIZE: usize>(&mut self) -> &mut Self {
+        let (simd, none) = (self.news.simd, u64x4::splat(self.news.simd, 0));
+        for members in self.by_size[SIZE].as_chunks::<SIZE>().0 {
+            let [mut one_on, mut two_on, mut one_left, mut two_left] = [none; 4];
+            let mut before = [[none; 2]; SIZE];
+            for (before, &mark) in before.iter_mut().zip(members) {
+                let state = &self.states[usize::from(mark)];
+                let [off, on] = [state.off.load(simd), state.on.load(simd)];
+                *before = [off, on];
+                (one_on, two_on) = (one_on | on, two_on | one_on & on);
+                (one_left, two_left) = (one_left | !off, two_left | one_left & !off);
+            }
+            self.failed |= two_on | !one_left;
+            // Once it is settled, one member is on and one is left.
+            self.news |= one_on & two_left | !(one_on | two_left);
+            for (&[off, on], &mark) in before.iter().zip(members) {
+                let state = &mut self.states[usize::from(mark)];
+                state.off.store(off | one_on & !on);
+                state.on.store(on | !(two_left | off));
+            }
+        }
+        self
     }
 }
