@@ -1,10 +1,24 @@
 //! A puzzle that may lose clues, and what can be said of a clue without a search.
 
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+
 use crate::analysis::marks::{ALL_CELLS, Cells, Marks, PEERS, UNITS, each_cell, units_of};
-use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Grid};
+use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Grid, UNITS_OF};
 
 /// No puzzle with fewer has one solution: McGuire, Tugemann and Civario, 2012.
 const FEWEST_CLUES: u32 = 17;
+
+static UNIT_BITS: [u32; CELLS] = {
+    let (mut bits, mut index) = ([0; CELLS], 0);
+    while index < 3 * CELLS {
+        bits[index / 3] |= 1 << UNITS_OF[index / 3][index % 3];
+        index += 1;
+    }
+    bits
+};
+
+/// Set beside a cell's units, which take 27 bits, if it holds a clue.
+const CLUE: u32 = 1 << 31;
 
 /// Clues that stay or go together. One alone is its own partner.
 pub type Pair = [usize; 2];
@@ -20,6 +34,8 @@ pub struct Draft {
     solution: Grid,
     /// Where the solution has each digit.
     places: Marks,
+    /// For each row, and in it for each digit from 1: a bit for each unit of its cell, and [`CLUE`].
+    units: [[u32; 16]; 9],
 }
 
 impl Draft {
@@ -27,7 +43,12 @@ impl Draft {
     pub fn new(puzzle: &Grid, solution: &Grid) -> Self {
         let clues = (0..CELLS).fold(0, |all, cell| all | Cells::from(puzzle.0[cell] != 0) << cell);
         let (marks, places) = (Candidates::of(puzzle), Marks::given(solution));
-        Self { clues, marks, solution: *solution, places }
+        let mut units = [[CLUE; 16]; 9];
+        for (cell, (digit, given)) in solution.0.into_iter().zip(puzzle.0).enumerate() {
+            units[cell / 9][usize::from(digit % 16)] =
+                UNIT_BITS[cell] | if given == 0 { 0 } else { CLUE };
+        }
+        Self { clues, marks, solution: *solution, places, units }
     }
 
     pub fn puzzle(&self) -> Grid {
@@ -47,7 +68,10 @@ impl Draft {
 
     pub fn remove(&mut self, pair: Pair) {
         self.clues &= !cells_of(pair);
-        pair.into_iter().for_each(|cell| self.marks.0[cell] = ANY_DIGIT as u16);
+        for cell in pair {
+            self.marks.0[cell] = ANY_DIGIT as u16;
+            self.units[cell / 9][usize::from(self.solution.0[cell])] &= !CLUE;
+        }
     }
 
     /// Whether singles would put these clues back, the second one first.
@@ -57,18 +81,23 @@ impl Draft {
     }
 
     pub fn is_plainly_needed(&self, pair @ [first, second]: Pair) -> bool {
-        let others = self.clues & !cells_of(pair);
-        others.count_ones() < FEWEST_CLUES
-            || self.can_swap(first, others)
-            || first != second && self.can_swap(second, others)
+        let can_change = |cell| self.can_swap_digits(cell) || self.can_swap_lines(cell);
+        (self.clues & !cells_of(pair)).count_ones() < FEWEST_CLUES
+            || can_change(first)
+            || first != second && can_change(second)
     }
 
     /// One or two puzzles, of which some has a solution exactly if these clues are needed.
     pub fn add_trials(&self, [first, second]: Pair, trials: &mut Vec<Candidates>) {
-        let any_other = |cell: usize| ANY_DIGIT as u16 ^ self.marks.0[cell];
-        trials.push(self.marks.with(second, ANY_DIGIT as u16).with(first, any_other(first)));
+        let mut add = |freed: usize, changed: usize| {
+            trials.push(self.marks);
+            let trial = trials.last_mut().expect("it has just been added");
+            trial.0[freed] = ANY_DIGIT as u16;
+            trial.0[changed] = ANY_DIGIT as u16 ^ self.marks.0[changed];
+        };
+        add(second, first);
         if first != second {
-            trials.push(self.marks.with(second, any_other(second)));
+            add(second, second);
         }
     }
 
@@ -84,18 +113,49 @@ impl Draft {
         seen.count() == 8 || units_of(cell).iter().any(|&unit| rivals & UNITS[unit] == 0)
     }
 
-    /// Whether the digit in `cell` can change places with some other, and disturb none of `clues`.
-    /// Each cell that changes forces a change on its peers that hold either digit.
-    fn can_swap(&self, cell: usize, clues: Cells) -> bool {
-        let own = self.places_of_digit_in(cell);
-        let is_free = |other: &&Cells| **other != own && **other & PEERS[cell] & clues == 0;
-        self.places.0.iter().filter(is_free).any(|&other| {
-            let (mut changed, mut latest): (Cells, _) = (1 << cell, other & PEERS[cell]);
-            while latest != 0 && latest & clues == 0 {
-                changed |= latest;
-                latest = peers(latest) & (own | other) & !changed;
+    /// Whether part of a line through `cell` can change places with a line beside it, and disturb no other
+    /// clue. Each digit that comes into the line drives out the same digit elsewhere in it.
+    fn can_swap_lines(&self, cell: usize) -> bool {
+        let [row, column, _] = units_of(cell);
+        let ways = [(row, 9, 1), (row, 9, 2), (column, 1, 1), (column, 1, 2)];
+        ways.into_iter().any(|(line, stride, step)| {
+            let beside = |at: usize| at + stride * ((line + step) % 3) - stride * (line % 3);
+            let (mut at, clues) = (cell, self.clues & !(1 << cell));
+            while clues & cells_of([at, beside(at)]) == 0 {
+                at = (self.places_of_digit_in(beside(at)) & UNITS[line]).trailing_zeros() as usize;
+                if at == cell {
+                    return true;
+                }
             }
-            latest == 0
+            false
+        })
+    }
+
+    /// Whether the digit in `cell` can change places with some other, and disturb no other clue. Each
+    /// lane tries one digit: a cell that changes forces a change on its peers that hold either.
+    fn can_swap_digits(&self, cell: usize) -> bool {
+        let own = usize::from(self.solution.0[cell] % 16);
+        let mut own_units = self.units.map(|row| row[own]);
+        own_units[cell / 9] &= !CLUE;
+        dispatch!(Level::new(), simd => {
+            let zero = u32x16::splat(simd, 0);
+            let mut changed = zero | UNIT_BITS[cell];
+            loop {
+                let before = changed;
+                for row in self.units {
+                    let other = u32x16::from_slice(simd, &row);
+                    changed |= (other & before & !CLUE).simd_eq(0).select(zero, other);
+                }
+                let between = changed;
+                for units in own_units {
+                    changed |= (between & (units & !CLUE)).simd_eq(0).select(zero, zero | units);
+                }
+                let free = changed.simd_lt(CLUE).to_bitmask() & 0b11_1111_1110 & !(1 << own);
+                let closed = free & changed.simd_eq(before).to_bitmask();
+                if closed != 0 || free == 0 {
+                    return closed != 0;
+                }
+            }
         })
     }
 }
