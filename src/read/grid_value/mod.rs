@@ -2,6 +2,7 @@
 
 mod cells;
 mod look;
+mod marks;
 mod places;
 mod prose;
 mod rows;
@@ -15,6 +16,7 @@ pub use cells::{
     cell, convert, count_cells, count_unsolved_grids, is_exponent, may_hide_a_puzzle, parse_cells,
 };
 pub use look::{Look, is_nearly_puzzle};
+pub use marks::MARKS;
 pub use places::Places;
 pub use rows::{Assembled, Assembler, RowStyle, bare_grid};
 pub use separated::spread_cells;

@@ -2,12 +2,13 @@
 
 use std::str::FromStr;
 
-use super::cells::{cell, parse_cells};
+use super::cells::parse_cells;
+use super::marks::read_marks;
 use super::prose::last_full_grid;
 use super::rows::read_rows;
 use super::separated::spread_cells;
 use super::tokens::read_list;
-use crate::puzzle::{CELLS, Candidates, Grid};
+use crate::puzzle::{Candidates, Grid};
 use crate::read::fault::{Cause, Fault};
 use crate::read::lines::{Line, lines};
 
@@ -20,6 +21,9 @@ pub enum GridValue {
 /// Reads a whole field. White space around it is ignored.
 #[inline]
 pub fn read(text: &[u8]) -> Result<GridValue, Fault> {
+    if let Ok(Ok(marks)) = text.try_into().map(read_marks) {
+        return Ok(GridValue::Marks(Box::new(marks)));
+    }
     parse_cells(text).map(GridValue::Givens).or_else(|fault| read_slowly(text, fault))
 }
 
@@ -36,10 +40,12 @@ fn read_slowly(text: &[u8], fault: Fault) -> Result<GridValue, Fault> {
             let fault = || cells.fault(line.text, Cause::Length).after(line.start);
             cells.is_whole().then_some(Grid(cells.digits)).ok_or_else(fault)
         }
-        _ if value.len() == 9 * CELLS => {
-            return read_marks(value).map_err(|fault| fault.after(indent));
-        }
-        _ => parse_cells(value).map_err(|fault| fault.after(indent)),
+        _ => match value.try_into().map(read_marks) {
+            Ok(marks) => {
+                return marks.map(|it| GridValue::Marks(it.into())).map_err(|it| it.after(indent));
+            }
+            Err(_) => parse_cells(value).map_err(|fault| fault.after(indent)),
+        },
     };
     grid.map(GridValue::Givens)
 }
@@ -47,28 +53,6 @@ fn read_slowly(text: &[u8], fault: Fault) -> Result<GridValue, Fault> {
 /// The line of `text` that is not blank, with its tabs, which may stand around empty cells.
 pub(super) fn only_line(text: &[u8]) -> Line<'_> {
     lines(text).find(|line| !line.text.trim_ascii().is_empty()).unwrap_or(Line::at(text, 0))
-}
-
-/// Place `9c + d - 1` holds the digit `d` if cell `c` may, and otherwise a blank.
-fn read_marks(text: &[u8]) -> Result<GridValue, Fault> {
-    let mut marks = Box::new(Candidates([0; CELLS]));
-    for (index, nine) in text.as_chunks::<9>().0.iter().enumerate() {
-        for (place, &byte) in nine.iter().enumerate() {
-            let is_marked = byte == b'1' + place as u8;
-            marks.0[index] |= u16::from(is_marked) << place;
-            // Combined without a branch, since whether a mark is there cannot be predicted.
-            if !(is_marked | (byte == b'-') | (cell(byte) == Some(0))) {
-                return Err(match cell(byte) {
-                    Some(_) => Fault::new(
-                        9 * index + place,
-                        Cause::Other(&"a pencil mark is out of its place"),
-                    ),
-                    None => Fault::character(text, 9 * index + place),
-                });
-            }
-        }
-    }
-    Ok(GridValue::Marks(marks))
 }
 
 /// Reads a grid that cannot be pencil marks. With `is_prose`, it is the last full one in `text`.

@@ -39,7 +39,16 @@ impl Separator {
         match self {
             Self::Byte(separator) => memchr(separator, text),
             Self::Spaces => memchr2(b' ', b'\t', text),
-            Self::Any => text.iter().position(|&byte| self.matches(byte)),
+            Self::Any => {
+                // Cells lie between the separators in ASCII, so long runs of them are passed quickly.
+                let is_cell = |byte: u8| byte.wrapping_sub(b'.') <= b'9' - b'.';
+                let runs = text.as_chunks::<16>().0.iter();
+                let passed = 16
+                    * runs
+                        .take_while(|run| run.iter().fold(true, |all, &it| all & is_cell(it)))
+                        .count();
+                text[passed..].iter().position(|&byte| self.matches(byte)).map(|at| passed + at)
+            }
         }
     }
 

@@ -7,7 +7,8 @@ use super::shape::{Arrangement, Shape};
 use crate::prefetch::prefetch_text;
 use crate::puzzle::{CELLS, Grid};
 use crate::read::grid_value::{
-    Assembled, Assembler, bare_grid, convert, count_unsolved_grids, may_hide_a_puzzle,
+    Assembled, Assembler, GridValue, MARKS, bare_grid, convert, count_unsolved_grids,
+    may_hide_a_puzzle,
 };
 use crate::read::lines::{Line, MAX_LINE, count_lines, line_end_length};
 use crate::read::records::{Content, Records, Stop};
@@ -144,9 +145,10 @@ impl<'a> Reader<'a> {
             }
         } else if self.is_record(line, offset) {
             let (value, field) = self.lines.puzzle(line.text);
+            let own = if matches!(value, Ok(GridValue::Marks(_))) { MARKS } else { CELLS };
             batch.push_value(span, number, value, field);
             batch.note_crowding(|| {
-                line.text.len() > 2 * CELLS && count_unsolved_grids(line.text) > 1
+                line.text.len() > own + CELLS && count_unsolved_grids(line.text) > 1
             });
         }
     }
