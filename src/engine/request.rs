@@ -53,7 +53,7 @@ pub struct Finding {
     pub solutions: u64,
     /// With a limit of 1 or 2, the same on every CPU back end and in any batch.
     pub guesses: u64,
-    /// Means nothing unless `solutions` is 1.
+    /// Means nothing unless `solutions` is 1, and there is no sink.
     pub solution: Grid,
 }
 
@@ -77,19 +77,19 @@ pub type Watch<'a> = &'a mut dyn FnMut(u64) -> Result<(), Stopped>;
 /// Where solutions go, if all are wanted.
 pub struct Sink<'a> {
     /// Is given each once, with its puzzle's index. One puzzle's come in the same order on every back end.
-    pub solution: &'a mut dyn FnMut(usize, &Grid),
+    pub solutions: &'a mut dyn FnMut(usize, &[Grid]),
     /// If wanted, a list for each puzzle, of what its search had left to do when it reached the limit:
     /// puzzles that have between them each other solution once.
     pub rests: Option<&'a mut [Vec<Candidates>]>,
 }
 
 impl<'a> Sink<'a> {
-    pub fn new(solution: &'a mut dyn FnMut(usize, &Grid)) -> Self {
-        Self { solution, rests: None }
+    pub fn new(solutions: &'a mut dyn FnMut(usize, &[Grid])) -> Self {
+        Self { solutions, rests: None }
     }
 
     pub(super) fn reborrow(&mut self) -> Sink<'_> {
-        Sink { solution: self.solution, rests: self.rests.as_deref_mut() }
+        Sink { solutions: self.solutions, rests: self.rests.as_deref_mut() }
     }
 }
 

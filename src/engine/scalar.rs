@@ -96,7 +96,10 @@ impl<'a, 'b, const MARKED: bool> DepthFirst<'a, 'b, MARKED> {
             finding.solution = *state.grid();
             finding.solutions += 1;
             self.unreported_solutions += 1;
-            self.request.sink.iter_mut().for_each(|sink| (sink.solution)(self.index, state.grid()));
+            self.request
+                .sink
+                .iter_mut()
+                .for_each(|sink| (sink.solutions)(self.index, &[*state.grid()]));
             return Ok(());
         }
         blanks.swap(0, Order::next(blanks, |cell| self.candidates(state, cell)));

@@ -101,7 +101,7 @@ impl Solver {
         if limit > 0 {
             let (puzzles, watch) = (Starts::Givens(std::slice::from_ref(puzzle)), &mut |_| Ok(()));
             let request = Request::new(puzzles, Goal::count(limit), &mut self.findings[..1], watch);
-            let found = &mut |_, solution: &Grid| found(solution);
+            let found = &mut |_, solutions: &[Grid]| solutions.iter().for_each(&mut found);
             let request = &mut Request { sink: Some(Sink::new(found)), ..request };
             self.searcher.search(request).expect("this watcher stops nothing");
         }

@@ -133,7 +133,7 @@ fn listed(search: &mut Search, puzzles: Starts<'_>, limit: u64) -> Vec<Vec<Grid>
     let (mut findings, mut lists) =
         (vec![Finding::NOTHING; puzzles.len()], vec![Vec::new(); puzzles.len()]);
     let (watch, sink) =
-        (&mut |_| Ok(()), &mut |index: usize, grid: &Grid| lists[index].push(*grid));
+        (&mut |_| Ok(()), &mut |index: usize, grids: &[Grid]| lists[index].extend(grids));
     let request = Request::new(puzzles, Goal::count(limit), &mut findings, watch);
     search(&mut Request { sink: Some(Sink::new(sink)), ..request }).unwrap();
     assert!(lists.iter().map(|list| list.len() as u64).eq(counts(&findings)));

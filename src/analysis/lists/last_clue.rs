@@ -97,7 +97,9 @@ pub fn completions(bases: &[Base], search: &mut Search<'_>) -> Result<Vec<Vec<Gr
                 true
             })
         });
-        let count = &mut |trial: usize, solution: &Grid| censuses[tried[trial].0].count(solution);
+        let count = &mut |trial: usize, solutions: &[Grid]| {
+            solutions.iter().for_each(|it| censuses[tried[trial].0].count(it))
+        };
         let findings = search.run_marks(&trials, Goal::count(2), Some(Sink::new(count)))?;
         for (&(base, cell, mark), _) in tried.iter().zip(findings).filter(|it| it.1.solutions < 2) {
             censuses[base].close(cell, mark);

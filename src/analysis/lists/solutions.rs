@@ -18,9 +18,9 @@ use crate::engine::{Goal, Search, Sink};
 use crate::error::Error;
 use crate::puzzle::{Candidates, Grid};
 
-const SOLUTIONS_PER_PART: u64 = 32;
+const SOLUTIONS_PER_PART: u64 = 96;
 /// More keep the lanes fuller, but what they find waits in memory for its turn.
-const PARTS_PER_ROUND: usize = 256;
+const PARTS_PER_ROUND: usize = 192;
 
 enum Part {
     Open(Candidates),
@@ -75,8 +75,19 @@ impl Solutions {
             .map_while(|list| (round.len() < PARTS_PER_ROUND).then(|| list.choose(&mut round)));
         let firsts = Vec::from_iter(firsts);
         let (mut found, mut rests) = (vec![Vec::new(); round.len()], vec![Vec::new(); round.len()]);
-        let solution = &mut |part: usize, grid: &Grid| found[part].push(*grid);
-        search.run_marks(&round, self.goal, Some(Sink { solution, rests: Some(&mut rests) }))?;
+        let solutions = &mut |part: usize, grids: &[Grid]| {
+            let found: &mut Vec<Grid> = &mut found[part];
+            // Most parts have very few solutions, or all that they may.
+            if found.len() + grids.len() > found.capacity() {
+                found.reserve_exact(if found.is_empty() {
+                    8
+                } else {
+                    SOLUTIONS_PER_PART as usize - found.len()
+                });
+            }
+            grids.iter().for_each(|grid| found.push(*grid));
+        };
+        search.run_marks(&round, self.goal, Some(Sink { solutions, rests: Some(&mut rests) }))?;
 
         let mut results = found.into_iter().zip(rests).rev();
         for (list, first) in self.lists.iter_mut().zip(firsts).rev() {

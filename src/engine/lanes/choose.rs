@@ -1,7 +1,6 @@
 //! Where to guess: among the cells with the fewest candidates, the one that disturbs the most.
 
 use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
 
 use super::board::WORDS;
 use super::vector::{Boards, Words};
@@ -10,7 +9,8 @@ use super::vector::{Boards, Words};
 ///
 /// Two candidates beat three, and three beat more. Ties go to the cell with the most undecided
 /// peers, those with two candidates counted twice: they are the ones that a guess can decide.
-#[simd]
+#[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
+#[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
 pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> V {
     let zero = V::splat(simd, 0);
     let (mut undecided, mut rank) = ([zero; WORDS], [zero; WORDS]);

@@ -8,6 +8,8 @@ use super::vector::{Boards, Words};
 
 /// The most undecided cells that [`solutions_in_sight`] can judge.
 pub const MOST_OPEN: u32 = 6;
+/// The most with which twins can only be a rectangle.
+pub const RECTANGLE: u32 = 5;
 
 /// The lanes in which every row and column still has every digit. A sweep checks boxes, but has no
 /// pass left in which to carry its last digits along their lines.

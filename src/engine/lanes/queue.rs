@@ -7,7 +7,7 @@ use super::vector::{MAX_LANES, Words};
 /// How many puzzles can be in flight: a power of two, with room for three vectors and the spare.
 pub const SLOTS: usize = 4 * MAX_LANES;
 /// The board that lanes with nothing to do work on.
-const SPARE: usize = SLOTS - 1;
+pub const SPARE: usize = SLOTS - 1;
 
 /// Places in the board store, last in, first out.
 pub struct Queue {

@@ -8,7 +8,7 @@
 
 use super::board::Board;
 use crate::engine::request::Finding;
-use crate::puzzle::{CELLS, Transform};
+use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Transform};
 
 /// Guesses before help arrives. Few of the hardest puzzles need this many, so they seldom pay.
 const PATIENCE: u64 = 400;
@@ -20,11 +20,13 @@ const FIRST_RESTART: u64 = 1000;
 /// The guesses of a fresh start that go to the usual cells. Most equivalents need no more.
 const USUAL_GUESSES: u64 = 100;
 
+/// A search that needs more is not lost but hard, as only pencil marks are known to be. Help then only
+/// slows it.
+const MOST_RESTARTS: u64 = 16;
+
 pub enum Advice {
     /// Drop the stack, and search the puzzle from its start under [`Rescue::transform`].
     Restart,
-    /// The board has lost candidates, so sweep it again.
-    Sweep,
     Guess(usize),
 }
 
@@ -47,6 +49,15 @@ impl Rescue {
         finding.guesses > PATIENCE + GUESSES_PER_SOLUTION * finding.solutions
     }
 
+    /// Whether a puzzle is pencil marks with hardly a given. Those hide far more from a sweep.
+    #[inline(always)]
+    pub fn is_foreseen(puzzle: &Candidates) -> bool {
+        let count =
+            |test: fn(u16) -> bool| puzzle.0.iter().map(|&it| u16::from(test(it))).sum::<u16>();
+        let givens = count(|marks| marks & marks.wrapping_sub(1) == 0);
+        givens < 17 && givens + count(|marks| marks == ANY_DIGIT as u16) < CELLS as u16 - 1
+    }
+
     /// Starts afresh for another puzzle. The failures are cleared only if they come to be used.
     #[inline(always)]
     pub fn forget(&mut self) {
@@ -54,6 +65,7 @@ impl Rescue {
     }
 
     /// What turns the puzzle into the equivalent that is being searched, if one is.
+    #[inline]
     pub fn transform(&self) -> Option<Transform> {
         (self.restarts > 0).then(|| Transform::seeded(0, 0, 0, self.restarts))
     }
@@ -62,7 +74,7 @@ impl Rescue {
     #[cold]
     pub fn advise(
         &mut self,
-        board: &mut Board,
+        board: &Board,
         place: usize,
         usual: usize,
         guesses: u64,
@@ -70,15 +82,14 @@ impl Rescue {
     ) -> Advice {
         let (spent, allowance) = match self.restarts {
             0 => (guesses, FIRST_RESTART),
-            // Allowances grow without bound, so some try is sure to finish.
             _ => (guesses - self.restarted_at, 2 * USUAL_GUESSES + self.restarted_at / 16),
         };
+        if self.restarts == MOST_RESTARTS {
+            return Advice::Guess(usual);
+        }
         if may_restart && spent >= allowance {
             (self.latest, self.restarts, self.restarted_at) = (None, self.restarts + 1, guesses);
             return Advice::Restart;
-        }
-        if count_triads(board) {
-            return Advice::Sweep;
         }
         if spent < USUAL_GUESSES {
             return Advice::Guess(usual);
@@ -100,79 +111,5 @@ impl Rescue {
         let cell = (0..CELLS).max_by_key(|&cell| urgency(cell)).unwrap_or_default();
         self.latest = Some((cell, place));
         Advice::Guess(cell)
-    }
-}
-
-/// Uses the fact that a triad holds exactly three digits. Returns whether the board changed.
-fn count_triads(board: &mut Board) -> bool {
-    let before = board.0;
-    // Strides between lines and along them: rows first, then columns.
-    for (across, along) in [(9, 1), (1, 9)] {
-        let cells =
-            |line: usize, third: usize| [0, 1, 2].map(|i| line * across + (3 * third + i) * along);
-        let triads: [[u32; 3]; 9] = std::array::from_fn(|line| {
-            [0, 1, 2].map(|third| {
-                cells(line, third).iter().fold(0, |all, &cell| all | board.candidates(cell))
-            })
-        });
-        for line in 0..9 {
-            for third in 0..3 {
-                let in_line = [1, 2].map(|step| (line, (third + step) % 3));
-                let in_box = [1, 2].map(|step| (line / 3 * 3 + (line + step) % 3, third));
-                let union = |[a, b]: [(usize, usize); 2]| triads[a.0][a.1] | triads[b.0][b.1];
-                let digits = triads[line][third];
-                let confined = digits & !(union(in_line) & union(in_box));
-                let mut remove = |(line, third), digits| {
-                    cells(line, third).into_iter().for_each(|cell| board.remove(cell, digits));
-                };
-                match (digits.count_ones(), confined.count_ones()) {
-                    // No solution: emptied cells tell the sweep so.
-                    (0..=2, _) | (_, 4..) => remove((line, third), digits),
-                    (3, 0..=2) => {
-                        in_line.into_iter().chain(in_box).for_each(|other| remove(other, digits))
-                    }
-                    (4.., 3) => remove((line, third), digits & !confined),
-                    _ => {}
-                }
-            }
-        }
-    }
-    board.0 != before
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::FreeDigits;
-    use crate::testing::{MINIMAL, grids};
-    use crate::{Grid, Solver};
-
-    fn board_of(puzzle: &Grid) -> Board {
-        let (state, mut board) =
-            (FreeDigits::new(puzzle).unwrap(), Board([super::super::board::DIGITS; 32]));
-        for (cell, &given) in puzzle.0.iter().enumerate() {
-            let is_possible =
-                |digit| if given == 0 { state.candidates(cell).has(digit) } else { digit == given };
-            (1..=9)
-                .filter(|&digit| !is_possible(digit))
-                .for_each(|digit| board.remove(cell, 1 << (digit - 1)));
-        }
-        board
-    }
-
-    #[test]
-    fn counting_triads_removes_candidates_but_never_the_solutions() {
-        let (mut solver, mut narrowed) = (Solver::new(), 0);
-        for puzzle in grids(MINIMAL) {
-            let (solution, mut board) = (solver.solve(&puzzle).unwrap(), board_of(&puzzle));
-            while count_triads(&mut board) {
-                narrowed += 1;
-            }
-            assert!(
-                (0..CELLS).all(|cell| board.candidates(cell) >> (solution.0[cell] - 1) & 1 == 1),
-                "{puzzle}"
-            );
-        }
-        assert!(narrowed > 1000, "{narrowed}");
     }
 }

@@ -16,14 +16,15 @@ use fearless_simd_macros::simd;
 
 use super::board::{Board, WORDS};
 use super::choose::choose;
-use super::endgame::{MOST_OPEN, lines_complete, solutions_in_sight};
-use super::queue::{Queue, SLOTS};
+use super::endgame::{MOST_OPEN, RECTANGLE, lines_complete, solutions_in_sight};
+use super::queue::{Queue, SLOTS, SPARE};
 use super::rescue::{Advice, Rescue};
 use super::sweep::{clear_peers, open_blanks, sweep};
 use super::transpose::{Blocks, PLACES, Store, gather, gather_givens, scatter};
-use super::vector::Boards;
+use super::triads::count_triads;
+use super::vector::{Boards, MAX_LANES};
 use crate::engine::request::{Goal, Request, Starts, Stopped};
-use crate::puzzle::{CELLS, Candidates};
+use crate::puzzle::{CELLS, Candidates, Grid};
 
 /// Steps between two reports to the batch's watcher: a millisecond or so.
 const STEPS_PER_REPORT: u32 = 2048;
@@ -33,6 +34,8 @@ pub struct Memory {
     /// The board at `depth` in `slot`'s stack has the place `depth * SLOTS + slot`.
     store: Box<Store>,
     rescues: Box<[Rescue]>,
+    /// Each lane's solutions, on their way to a sink.
+    twins: Box<[[Grid; 2]; MAX_LANES]>,
 }
 
 impl Memory {
@@ -40,7 +43,8 @@ impl Memory {
         // Each push decides a cell, which bounds the depth.
         const { assert!((CELLS + 1) * SLOTS <= PLACES) };
         let store = vec![Board::EMPTY; PLACES].try_into().unwrap_or_else(|_| unreachable!());
-        Self { store, rescues: vec![Rescue::NEW; SLOTS].into() }
+        let twins = Box::new([[Grid::EMPTY; 2]; MAX_LANES]);
+        Self { store, rescues: vec![Rescue::NEW; SLOTS].into(), twins }
     }
 }
 
@@ -51,11 +55,14 @@ struct LaneSearch<'a, 'b> {
     puzzles: [usize; SLOTS],
     admitted: usize,
     unreported_solutions: u64,
-    /// A bit for each slot whose solutions may need more than counting: all of them if there is a sink,
-    /// and else those that have restarted.
-    unusual: u64,
+    /// The most undecided cells that a board may have for its solutions to be read off it.
+    most_open: u32,
+    /// A bit for each slot whose search may have restarted.
+    restarted: u64,
     /// A bit for each slot whose search has restarted, and will find a reported solution again.
     repeating: u64,
+    /// A bit for each slot whose stalled boards have their triads counted.
+    counting_triads: u64,
     free: Queue,
     moving: Queue,
     stalled: Queue,
@@ -69,13 +76,19 @@ pub fn search<S: Simd, V: Blocks<S>>(
     request: &mut Request<'_>,
 ) -> Result<(), Stopped> {
     let mut search = LaneSearch {
-        unusual: if request.sink.is_some() { u64::MAX } else { 0 },
+        most_open: match request.goal {
+            _ if request.sink.is_some() => RECTANGLE,
+            Goal { limit: 1, keep_solution: true } => 0,
+            _ => MOST_OPEN,
+        },
+        restarted: 0,
         memory,
         request,
         puzzles: [0; SLOTS],
         admitted: 0,
         unreported_solutions: 0,
         repeating: 0,
+        counting_triads: 0,
         free: Queue::EMPTY,
         moving: Queue::EMPTY,
         stalled: Queue::EMPTY,
@@ -113,6 +126,16 @@ pub fn search<S: Simd, V: Blocks<S>>(
     }
 }
 
+/// The lanes whose bits are set.
+#[inline(always)]
+fn each(mut lanes: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (lanes != 0).then(|| lanes.trailing_zeros() as usize % MAX_LANES);
+        lanes &= lanes.wrapping_sub(1);
+        lowest
+    })
+}
+
 impl LaneSearch<'_, '_> {
     fn report(&mut self) -> Result<(), Stopped> {
         (self.request.watch)(std::mem::take(&mut self.unreported_solutions))
@@ -123,6 +146,7 @@ impl LaneSearch<'_, '_> {
     fn admit(&mut self, slots: &[u32]) {
         for slot in slots.iter().map(|&slot| slot as usize % SLOTS) {
             self.memory.rescues[slot].forget();
+            self.counting_triads &= !(1 << slot);
             self.request.findings[self.admitted].clear();
             self.puzzles[slot] = self.admitted;
             self.admitted += 1;
@@ -141,12 +165,13 @@ impl LaneSearch<'_, '_> {
         simd.vectorize(
             #[inline(always)]
             || {
+                self.admit(&slots.as_slice()[..puzzles.len()]);
                 for (marks, &slot) in puzzles.iter().zip(slots.as_slice()) {
                     self.memory.store[slot as usize % SLOTS] = Board::of(marks);
+                    self.counting_triads |= u64::from(Rescue::is_foreseen(marks)) << slot;
                 }
                 gather(simd, &self.memory.store, slots, boards);
                 clear_peers(simd, boards);
-                self.admit(&slots.as_slice()[..puzzles.len()]);
             },
         )
     }
@@ -177,22 +202,21 @@ impl LaneSearch<'_, '_> {
         self.request.sweeps += 2 * u64::from(used.count_ones());
 
         let mut alive = last.broken.simd_eq(0).to_bitmask() & used;
-        // A solution that is to be written out cannot be counted by sight.
-        let Goal { limit, keep_solution } = self.request.goal;
-        let counting = (limit > 1 || !keep_solution) && self.request.sink.is_none();
-        let ending = alive & last.open.simd_le(if counting { MOST_OPEN } else { 0 }).to_bitmask();
+        let ending = alive & last.open.simd_le(self.most_open).to_bitmask();
         let mut answered = 0;
         if ending != 0 {
             let complete = lines_complete(simd, boards);
-            let [single, twins] = if counting { solutions_in_sight(simd, boards) } else { [!0, 0] };
+            let [single, twins] =
+                if self.most_open > 0 { solutions_in_sight(simd, boards) } else { [!0, 0] };
             let mut solved = ending & complete & (single | twins);
             alive &= !solved & !(ending & !complete);
-            while solved != 0 {
-                let lane = solved.trailing_zeros() as usize;
-                answered |=
-                    u64::from(self.record(simd, places[lane] as usize, 1 + (twins >> lane & 1)))
-                        << lane;
-                solved &= solved - 1;
+            if self.request.sink.is_some() {
+                answered = self.list(simd, places, solved, twins);
+                solved = 0;
+            }
+            for lane in each(solved) {
+                let is_done = self.record(simd, places[lane] as usize, 1 + (twins >> lane & 1));
+                answered |= u64::from(is_done) << lane;
             }
         }
 
@@ -216,8 +240,8 @@ impl LaneSearch<'_, '_> {
         finding.solutions += wanted;
         self.unreported_solutions += wanted;
         let is_done = finding.solutions == goal.limit;
-        if self.unusual >> slot & 1 == 1 {
-            self.record_unusual(simd, place, is_first && solutions == 1);
+        if self.restarted >> slot & 1 == 1 {
+            self.record_restarted(simd, place, is_first && solutions == 1);
         } else if goal.keep_solution && is_first {
             self.memory.store[place % PLACES].write_solution(simd, &mut finding.solution);
         }
@@ -227,29 +251,103 @@ impl LaneSearch<'_, '_> {
     /// A board with two solutions has no digits to write, and so never `is_the_only_one`.
     #[cold]
     #[inline(never)]
-    fn record_unusual<S: Simd>(&mut self, simd: S, place: usize, is_the_only_one: bool) {
-        let (slot, sink) = (place % SLOTS, &mut self.request.sink);
-        let (board, puzzle) = (&self.memory.store[place % PLACES], self.puzzles[slot]);
-        let (solution, transform) =
-            (&mut self.request.findings[puzzle].solution, self.memory.rescues[slot].transform());
-        if is_the_only_one || sink.is_some() {
+    fn record_restarted<S: Simd>(&mut self, simd: S, place: usize, is_the_only_one: bool) {
+        let (slot, board) = (place % SLOTS, &self.memory.store[place % PLACES]);
+        let solution = &mut self.request.findings[self.puzzles[slot]].solution;
+        let transform = self.memory.rescues[slot].transform();
+        if is_the_only_one {
             simd.vectorize(
                 #[inline(always)]
                 || board.write_solution(simd, solution),
             );
             transform.iter().for_each(|transform| *solution = transform.undo(solution));
-            sink.iter_mut().for_each(|sink| (sink.solution)(puzzle, solution));
         }
         self.unreported_solutions =
             self.unreported_solutions.saturating_sub(self.repeating >> slot & 1);
         self.repeating &= !(1 << slot);
-        self.unusual &= !(u64::from(sink.is_none() && transform.is_none()) << slot);
-        if self.request.findings[puzzle].solutions == self.request.goal.limit
-            && let Some(rest) = self.request.rest_of(puzzle)
-        {
+        self.restarted &= !(u64::from(transform.is_none()) << slot);
+    }
+
+    /// Gives the sink the solutions of the `solved` lanes, of which `twins` have an open rectangle.
+    /// Returns the lanes whose puzzles have now reached the limit.
+    #[inline(never)]
+    fn list<S: Simd, V: Blocks<S>>(&mut self, simd: S, places: V, solved: u64, twins: u64) -> u64 {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                // All are written first, since bytes that have just been written are slow to copy.
+                for lane in each(solved) {
+                    let board = &self.memory.store[places[lane] as usize % PLACES];
+                    board.write_twins(simd, &mut self.memory.twins[lane]);
+                }
+                let mut answered = 0;
+                for lane in each(solved) {
+                    let (place, count) = (places[lane] as usize % PLACES, 1 + (twins >> lane & 1));
+                    answered |= u64::from(self.hand_over(place, lane, count as usize)) << lane;
+                }
+                answered
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn hand_over(&mut self, place: usize, lane: usize, count: usize) -> bool {
+        let grids = &mut self.memory.twins[lane][..count];
+        let (slot, limit) = (place % SLOTS, self.request.goal.limit);
+        let (puzzle, transform) = (self.puzzles[slot], self.memory.rescues[slot].transform());
+        let (Some(sink), finding) = (&mut self.request.sink, &mut self.request.findings[puzzle])
+        else {
+            return false;
+        };
+        if let Some(transform) = transform {
+            grids.iter_mut().for_each(|grid| *grid = transform.undo(grid));
+        }
+        let (wanted, others) =
+            grids.split_at(grids.len().min((limit - finding.solutions).min(2) as usize));
+        (sink.solutions)(puzzle, wanted);
+        finding.solutions += wanted.len() as u64;
+        self.unreported_solutions += wanted.len() as u64;
+        if finding.solutions < limit {
+            return false;
+        }
+        if let Some(rest) = self.request.rest_of(puzzle) {
             let stack = (slot..place).step_by(SLOTS).rev().map(|it| self.memory.store[it].marks());
+            rest.extend(others.iter().map(Candidates::of));
             rest.extend(stack.map(|marks| transform.map_or(marks, |it| it.undo_marks(&marks))));
         }
+        true
+    }
+
+    /// Counts the triads of those stalled boards that need it. Gives the lanes of those that have lost
+    /// candidates by that, and are moving again.
+    #[inline(never)]
+    fn narrow<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        boards: &Boards<V>,
+        places: V,
+        lanes: usize,
+    ) -> u64 {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let is_wanted =
+                    |lane: usize| self.counting_triads >> (places[lane] as usize % SLOTS) & 1;
+                let wanted = (0..lanes).fold(0, |all, lane| all | is_wanted(lane) << lane);
+                if wanted == 0 {
+                    return 0;
+                }
+                let (mut narrowed, mut lost) = (*boards, V::splat(simd, 0));
+                count_triads(&mut narrowed);
+                unroll!(i in 27 => lost |= narrowed[i] ^ boards[i]);
+                let changed = wanted & !lost.simd_eq(0).to_bitmask();
+                let targets = V::Mask::from_bitmask(simd, changed)
+                    .select(places, V::splat(simd, SPARE as u32));
+                scatter(&narrowed, targets, &mut self.memory.store);
+                self.moving.push_lanes(simd, places, changed);
+                changed
+            },
+        )
     }
 
     /// Splits a vector of stalled boards in two each.
@@ -257,15 +355,20 @@ impl LaneSearch<'_, '_> {
     fn guess<S: Simd, V: Blocks<S>>(&mut self, simd: S, boards: &mut Boards<V>) {
         let (places, lanes) = self.stalled.take::<S, V>(simd, V::LEN);
         gather(simd, &self.memory.store, places, boards);
+        let mut unsplit = (1 << lanes) - 1;
+        if self.counting_triads != 0 {
+            unsplit &= !self.narrow(simd, boards, places, lanes);
+        }
         let cells = choose(simd, boards);
         let nothing_to_admit = self.admitted == self.request.puzzles.len();
-        for lane in 0..lanes {
+        for lane in each(unsplit) {
             let (place, mut cell) = (places[lane] as usize % PLACES, cells[lane] as usize);
             let slot = place % SLOTS;
             let finding = &mut self.request.findings[self.puzzles[slot]];
             let board = &mut self.memory.store[place];
             let mut child = place + SLOTS;
             if Rescue::is_needed(finding) {
+                self.counting_triads |= 1 << slot;
                 // A count may be shared among slots from its second solution on, and a sink cannot
                 // be asked for its first one back.
                 let may_restart = finding.solutions < 1 + u64::from(self.request.sink.is_none());
@@ -278,15 +381,11 @@ impl LaneSearch<'_, '_> {
                 ) {
                     Advice::Restart => {
                         self.repeating |= std::mem::take(&mut finding.solutions) << slot;
-                        self.unusual |= 1 << slot;
+                        self.restarted |= 1 << slot;
                         self.restart(slot);
                         continue;
                     }
                     Advice::Guess(better) => cell = better,
-                    Advice::Sweep => {
-                        self.moving.push(place);
-                        continue;
-                    }
                 }
             } else if finding.solutions >= 2 && self.request.sink.is_none() {
                 // Only a count gets this far, and its order is free: half can go to an idle slot.
@@ -296,6 +395,7 @@ impl LaneSearch<'_, '_> {
                 }
                 if nothing_to_admit && let Some(idle) = self.free.pop() {
                     self.memory.rescues[idle].forget();
+                    self.counting_triads &= !(1 << idle);
                     self.puzzles[idle] = self.puzzles[slot];
                     self.moving.push(place);
                     child = idle;

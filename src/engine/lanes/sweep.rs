@@ -2,9 +2,11 @@
 //!
 //! A *triad* is the three cells that a box shares with a row or a column. A *stack* is three boxes
 //! one above the other, which on a board is nine words: box `b` is cell `b` of each.
+//!
+//! A release build fuses these steps and `choose` into the search. In a debug build they stay apart, or
+//! compiling would take many minutes and the frame would overflow a stack.
 
 use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
 
 use super::board::{DIGITS, GUARDS};
 use super::vector::{Boards, Words};
@@ -51,7 +53,8 @@ fn allowed<S: Simd, V: Words<S>>(one: [V; 3], other: [V; 3]) -> [V; 3] {
 }
 
 /// Gives each blank of newly set boards the digits that no given in its row, column or box has.
-#[simd]
+#[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
+#[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
 pub fn open_blanks<S: Simd, V: Words<S>>(_: S, boards: &mut Boards<V>) {
     let triads = unroll!(stack in 3 => row_triads(boards, stack));
     let rows = unroll!(row in 3 => any(unroll!(stack in 3 => triads[stack][row])));
@@ -78,7 +81,8 @@ pub fn clear_peers<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) {
 /// One pass of deductions. Each stack sees what the one before it found.
 ///
 /// A contradiction never heals, so only the last sweep of a round needs `CHECK` to look for one.
-#[simd]
+#[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
+#[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
 pub fn sweep<S: Simd, V: Words<S>, const CHECK: bool>(simd: S, boards: &mut Boards<V>) -> Swept<V> {
     let zero = V::splat(simd, 0);
     let (mut open, mut repeated, mut filled) = (zero, zero, zero | GUARDS);
