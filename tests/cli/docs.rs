@@ -41,6 +41,21 @@ fn cleaning_a_data_set() {
     assert_eq!(desk.read("leaked.csv").lines().count(), 101);
 }
 
+#[test]
+fn difficulty() {
+    let desk = follow(include_str!("../../docs/difficulty.md"));
+    assert_eq!(desk.read("book.csv").lines().count(), 201);
+}
+
+#[test]
+fn hunting_for_puzzles() {
+    let desk = follow(include_str!("../../docs/hunting.md"));
+    let found = desk.read("found.csv");
+    assert!(found.lines().count() > 20);
+    desk.run("filter --minimal --rating 1.. found.csv", "").gives(0, &found);
+    desk.run("dedupe found.csv --against known.txt", "").gives(0, &found);
+}
+
 fn desk_and_answers() -> (Desk, String) {
     let desk = Desk::new();
     let whole = desk
