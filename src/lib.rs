@@ -75,6 +75,7 @@ pub mod internals {
     pub use crate::puzzle::{Transform, verify};
     pub use crate::random::Random;
     pub use crate::read::check_reader;
+    pub use crate::write::csv_field;
 }
 
 /// Runs the README's example as a test.

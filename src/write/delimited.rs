@@ -64,6 +64,14 @@ pub fn write_field(value: &Value<'_>, copied: bool, separator: u8, blank: u8, ou
     }
 }
 
+/// A user's text as one field of CSV.
+#[cfg(feature = "internals")]
+pub fn csv_field(text: &str) -> String {
+    let mut field = Vec::new();
+    write_field(&Value::Text(text.as_bytes().into()), true, b',', b'.', &mut field);
+    String::from_utf8_lossy(&field).into()
+}
+
 fn is_formula(text: &[u8]) -> bool {
     let is_number =
         || str::from_utf8(text).is_ok_and(|text| text.parse().is_ok_and(f64::is_finite));

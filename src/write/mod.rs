@@ -20,6 +20,8 @@ mod template;
 mod verdict;
 
 pub use compress::Compression;
+#[cfg(feature = "internals")]
+pub use delimited::csv_field;
 pub use encoder::{Answers, Chosen, Encoder, Frame, Output, Site};
 pub use fact::Fact;
 pub use format::{Format, Style};

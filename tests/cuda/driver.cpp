@@ -1,12 +1,16 @@
 // A stand-in for the NVIDIA driver that runs the real search.cu on the CPU, one thread after another.
 // Device memory is heap memory, left dirty, and every call completes before it returns.
 //
-// STAND_IN_NO_CARD, STAND_IN_FREE_BYTES and STAND_IN_FAIL_AT (a number of launches) set the scene.
+// STAND_IN_NO_CARD, STAND_IN_FREE_BYTES, STAND_IN_FAIL_AT (a number of launches) and STAND_IN_RATE (the most
+// puzzles a second) set the scene.
 
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 #include <string>
+#include <thread>
 
 #define __device__
 #define __global__
@@ -27,6 +31,15 @@ static size_t setting(const char* name, size_t otherwise) {
 
 static int handle(void** out) { return *out = out, SUCCESS; }
 static int allocate(void** out, size_t bytes) { return *out = memset(malloc(bytes), 0xa5, bytes), SUCCESS; }
+
+// As on a full card, searches wait their turn.
+static void hold_to_rate(size_t puzzles) {
+    static std::mutex card;
+    size_t rate = setting("STAND_IN_RATE", 0);
+    if (rate == 0) return;
+    std::lock_guard<std::mutex> turn(card);
+    std::this_thread::sleep_for(std::chrono::microseconds(puzzles * 1000000 / rate));
+}
 
 // A kernel's argument, as whatever type the kernel takes.
 struct Argument {
@@ -84,6 +97,7 @@ int cuLaunchKernel(const Kernel* kernel, unsigned blocks, unsigned, unsigned, un
     static std::atomic<size_t> launches;
     if (++launches >= setting("STAND_IN_FAIL_AT", -1)) return LAUNCH_FAILED;
     if (blocks == 0 || threads != BLOCK) return INVALID_VALUE;
+    if (!strcmp(kernel->name, "search")) hold_to_rate(unsigned(arguments[2]));
     // Backwards, so that the thread which does the work is the one whose stack lies last.
     for (blockIdx.x = blocks; blockIdx.x--;) {
         for (threadIdx.x = threads; threadIdx.x--;) kernel->run(arguments);

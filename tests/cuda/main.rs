@@ -173,11 +173,19 @@ fn a_cuda_error_leaves_whole_answers_to_resume_from() {
 }
 
 #[test]
-fn bench_adds_the_gpu_when_there_is_one() {
+fn bench_adds_the_gpu_and_gives_it_no_more_than_it_can_do() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("record.json");
     let mut bench = cargo_bin_cmd!("ninefold");
-    let report = stdout(
-        bench.args(["bench", "--quick", "data/easy.txt"]).env("LD_LIBRARY_PATH", &*STAND_IN),
-        "",
-    );
+    bench.args(["bench", "--quick", "-j", "8", "data/easy.txt", "--json"]).arg(&path);
+    let report = stdout(bench.env("LD_LIBRARY_PATH", &*STAND_IN).env("STAND_IN_RATE", "50000"), "");
     assert!(report.contains("Stand-in card") && report.contains("with copies"), "{report}");
+
+    let record: serde_json::Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+    let measurements = record["measurements"].as_array().unwrap();
+    let gpu = measurements.iter().find(|measurement| measurement["solver"] == "cuda").unwrap();
+    for speeds in [&gpu["samples"], &gpu["peaks"]].map(|speeds| speeds.as_array().unwrap()) {
+        let is_possible = |speed: &serde_json::Value| speed.as_f64().unwrap() <= 50_000.0;
+        assert!(!speeds.is_empty() && speeds.iter().all(is_possible), "{speeds:?}");
+    }
 }

@@ -2,15 +2,18 @@
 
 use anyhow::{Result, ensure};
 
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Verdict};
 use super::figures::{Figures, Threads};
-use super::record::{BenchRecord, Scope};
-use super::warnings::warnings;
+use super::method::Method;
+use super::record::{BenchRecord, Scope, Sustained};
+use super::warnings::{differences, warnings};
 use ninefold::printable;
 
 /// The first record is the base of every ratio.
 pub struct Comparison<'a> {
     pub sides: Vec<Figures<'a>>,
+    /// The best that every record allows.
+    pub method: Method,
     /// What a reader should know before trusting the ratios.
     pub notes: Vec<String>,
 }
@@ -35,15 +38,16 @@ impl<'a> Comparison<'a> {
             "the records have no workload in common: their input hashes all differ"
         );
 
+        let method = records.iter().map(Method::of).fold(Method::Peaks, Method::min);
         let (mut sides, mut notes) = (Vec::<Figures<'a>>::new(), Vec::new());
         for (record, number) in records.iter().zip(1..) {
-            let mut side = Figures::whole(record);
+            let mut side = Figures { method, ..Figures::whole(record) };
             side.workloads = common.iter().filter_map(|hash| position(record, hash)).collect();
             if records.iter().filter(|other| other.label == record.label).count() > 1 {
                 side.label += &format!(" ({number})");
             }
             let mut note = |text: String| notes.push(format!("{}: {text}", side.label));
-            warnings(record).into_iter().for_each(&mut note);
+            warnings(&side).into_iter().for_each(&mut note);
             for workload in
                 record.workloads.iter().filter(|workload| !common.contains(&&*workload.input_hash))
             {
@@ -71,7 +75,8 @@ impl<'a> Comparison<'a> {
             }
             sides.push(side);
         }
-        Ok(Self { sides, notes })
+        let notes = [differences(&sides), notes].concat();
+        Ok(Self { sides, method, notes })
     }
 
     pub fn workloads(&self) -> std::ops::Range<usize> {
@@ -91,7 +96,12 @@ impl<'a> Comparison<'a> {
     pub fn rows(&self) -> Vec<Row> {
         let base = &self.sides[0];
         let mut rows = Vec::from(Threads::BOTH.map(|threads| {
-            self.row(format!("Score, {}", threads.text()), |side| Some(side.score(threads)))
+            let title = format!("Score, {}, {}", threads.text(), self.method);
+            self.row(title, |side| Some(side.score(threads)))
+        }));
+        rows.extend(self.kind_rows(|kind| format!("Score, one {kind} core, {}", self.method)));
+        rows.push(self.row(format!("{}: sustained, all threads", base.last_name()), |side| {
+            side.sustained().map(Sustained::at_the_end)
         }));
         for (scope, scope_text) in [(Scope::Search, "search"), (Scope::File, "file to file")] {
             for threads in Threads::BOTH {
@@ -105,24 +115,44 @@ impl<'a> Comparison<'a> {
         rows.extend(self.workloads().map(|workload| {
             self.row(format!("{}: GPU", base.name(workload)), |side| side.gpu(workload))
         }));
-        let mut solvers = Vec::new();
-        for (solver, _) in self.sides.iter().flat_map(Figures::solvers) {
-            if !solvers.contains(&solver) {
-                solvers.push(solver);
-                let speed = |side: &Figures<'_>| {
-                    side.solvers()
-                        .into_iter()
-                        .find(|(name, _)| *name == solver)
-                        .map(|(_, speed)| speed)
-                };
-                rows.push(self.row(
-                    format!("{}: {}, one thread", base.last_name(), printable(solver)),
-                    speed,
-                ));
-            }
-        }
+        let title = |solver: &str| format!("{}: {solver}, one thread", base.last_name());
+        rows.extend(self.named_rows(title, Figures::solvers));
         rows.retain(|row| row.speeds.iter().any(Option::is_some));
         rows
+    }
+
+    /// A row for each kind of core.
+    pub fn kind_rows(&self, title: impl Fn(&str) -> String) -> Vec<Row> {
+        self.named_rows(title, Figures::kinds)
+    }
+
+    /// A row for each name that any side has a speed for.
+    fn named_rows(
+        &self,
+        title: impl Fn(&str) -> String,
+        speeds: impl Fn(&Figures<'a>) -> Vec<(&'a str, Estimate)>,
+    ) -> Vec<Row> {
+        let speeds: Vec<_> = self.sides.iter().map(speeds).collect();
+        let (mut names, mut rows) = (Vec::new(), Vec::new());
+        for &(name, _) in speeds.iter().flatten() {
+            if !names.contains(&name) {
+                names.push(name);
+                let find =
+                    |side: &Vec<(&str, Estimate)>| Some(side.iter().find(|it| it.0 == name)?.1);
+                rows.push(Row {
+                    title: title(&printable(name)),
+                    speeds: speeds.iter().map(find).collect(),
+                });
+            }
+        }
+        rows
+    }
+
+    /// How to read the table.
+    pub fn legend(&self) -> String {
+        let marks =
+            "Ratios are to the first record: ≈ marks equals, and ? what is too noisy to tell.";
+        format!("{} {}", self.method.legend(), if self.sides.len() > 1 { marks } else { "" })
     }
 
     /// Which is faster, by how much, and how sure that is: a sentence for each record and score.
@@ -136,15 +166,20 @@ impl<'a> Comparison<'a> {
             };
             let (ratio, threads) =
                 (faster.score(threads).over(slower.score(threads)), threads.text());
-            match ratio.is_even() {
-                true => format!(
-                    "On {threads}, {} and {} are equal within the error ({ratio}).",
-                    faster.label, slower.label
+            let (faster, slower) = (&faster.label, &slower.label);
+            match ratio.verdict {
+                Verdict::Different => {
+                    format!("On {threads}, {faster} is {ratio} as fast as {slower}.")
+                }
+                Verdict::Equal { within } => format!(
+                    "On {threads}, {faster} and {slower} are equal within {:.0}% ({ratio}).",
+                    (100.0 * within).ceil()
                 ),
-                false => format!(
-                    "On {threads}, {} is {ratio} as fast as {}.",
-                    faster.label, slower.label
-                ),
+                Verdict::TooNoisy => {
+                    format!(
+                        "On {threads}, it is too noisy to tell {faster} from {slower} ({ratio})."
+                    )
+                }
             }
         };
         self.sides[1..]
@@ -164,7 +199,7 @@ impl Row {
                 let ratio = speed.zip(self.speeds[0]).map(|(speed, base)| speed.over(base));
                 cells.push(
                     ratio
-                        .map(|ratio| format!("{}{ratio}", if ratio.is_even() { "≈ " } else { "" }))
+                        .map(|ratio| format!("{}{ratio}", ratio.verdict.mark()))
                         .unwrap_or_default(),
                 );
             }
@@ -172,5 +207,3 @@ impl Row {
         cells
     }
 }
-
-pub const LEGEND: &str = "Medians ± their spread. Ratios are to the first record; ≈ marks one that is 1 within its error.";

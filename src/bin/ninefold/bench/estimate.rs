@@ -1,70 +1,73 @@
-//! Numbers with their uncertainty.
+//! Speeds with their uncertainty, and what two of them prove.
 
 use std::fmt;
 
 use crate::numbers::rate;
 
-/// No run repeats more closely than this, however quiet its own samples are.
-const LEAST_SPREAD: f64 = 0.01;
+/// Two speeds are called equal only if they are sure to be this close.
+const CLOSE: f64 = 0.05;
 
-/// A median, and the spread around it as a share of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub value: f64,
-    pub spread: f64,
-    pub samples: usize,
+    /// How far off another run may be, as a share of the value.
+    pub error: f64,
 }
 
 impl Estimate {
-    /// The spread is the median distance from the median, scaled to match a standard deviation.
-    pub fn of(samples: &[f64]) -> Self {
-        let value = median(samples.to_vec());
-        let distance = median(samples.iter().map(|sample| (sample - value).abs()).collect());
-        Self {
-            value,
-            spread: (1.4826 * distance / value).max(LEAST_SPREAD),
-            samples: samples.len(),
-        }
-    }
-
-    /// Four standard errors of the median, but never less than the spread: more samples from one run
-    /// share its luck, and say no more about the next run.
-    fn doubt(self) -> f64 {
-        self.spread * (5.0 / (self.samples as f64).sqrt()).max(1.0)
-    }
-
     pub fn over(self, base: Self) -> Ratio {
-        let value = self.value / base.value;
-        Ratio { value, error: value * self.doubt().hypot(base.doubt()) }
+        // On logarithms, so that the verdict is the same either way round.
+        let gap = (self.value.ln() - base.value.ln()).abs();
+        let error = (self.error.powi(2) + base.error.powi(2)).sqrt();
+        let verdict = match gap + error {
+            _ if gap > error => Verdict::Different,
+            within @ ..=CLOSE => Verdict::Equal { within },
+            _ => Verdict::TooNoisy,
+        };
+        Ratio { value: self.value / base.value, error, verdict }
+    }
+
+    pub fn error_text(self) -> String {
+        format!("±{:.*}%", usize::from(self.error < 0.0995), 100.0 * self.error)
     }
 }
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ±{:.0}%", rate(self.value), 100.0 * self.spread)
+        write!(f, "{} {}", rate(self.value), self.error_text())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Different,
+    Equal { within: f64 },
+    TooNoisy,
+}
+
+impl Verdict {
+    /// What stands before a ratio in a table.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Different => "",
+            Self::Equal { .. } => "≈ ",
+            Self::TooNoisy => "? ",
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ratio {
     pub value: f64,
+    /// As a share of the value.
     pub error: f64,
-}
-
-impl Ratio {
-    /// Whether 1 is within the error bar.
-    pub fn is_even(self) -> bool {
-        (self.value - 1.0).abs() <= self.error
-    }
+    pub verdict: Verdict,
 }
 
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.2}× ±{:.2}", self.value, self.error)
+        let error = self.value * self.error;
+        let decimals = 2 + usize::from(error < 0.0995);
+        write!(f, "{:.decimals$}× ±{error:.decimals$}", self.value)
     }
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }

@@ -1,7 +1,8 @@
 //! Reads a record's samples as the figures that people quote.
 
 use super::estimate::Estimate;
-use super::record::{BenchRecord, Scope, WorkDone};
+use super::method::Method;
+use super::record::{BenchRecord, Measurement, Scope, Sustained, WorkDone};
 use ninefold::{Backend, Engine};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,7 @@ pub struct Figures<'a> {
     pub label: String,
     /// Indices into the record's workloads. The methods take indices into this.
     pub workloads: Vec<usize>,
+    pub method: Method,
 }
 
 impl<'a> Figures<'a> {
@@ -36,6 +38,7 @@ impl<'a> Figures<'a> {
             record,
             label: ninefold::printable(&record.label),
             workloads: (0..record.workloads.len()).collect(),
+            method: Method::of(record),
         }
     }
 
@@ -43,35 +46,47 @@ impl<'a> Figures<'a> {
         &self.record.workloads[self.workloads[workload]]
     }
 
-    fn samples(&self, workload: usize, scope: Scope, threads: Threads) -> Option<&'a [f64]> {
-        let threads = if threads == Threads::One { 1 } else { self.record.threads };
-        self.record.samples(self.workloads[workload], scope, &self.record.backend, threads)
+    fn count(&self, threads: Threads) -> usize {
+        if threads == Threads::One { 1 } else { self.record.threads }
     }
 
     pub fn speed(&self, workload: usize, scope: Scope, threads: Threads) -> Option<Estimate> {
-        self.samples(workload, scope, threads).map(Estimate::of)
+        let measurement =
+            self.record.find(self.workloads[workload], scope, self.count(threads), None);
+        Some(self.method.estimate(&[measurement?]))
     }
 
-    /// The geometric mean over the workloads of the search's speed, taken round by round.
+    /// The geometric mean over the workloads of the search's speed.
     pub fn score(&self, threads: Threads) -> Estimate {
-        let series: Vec<&[f64]> = (0..self.workloads.len())
-            .filter_map(|workload| self.samples(workload, Scope::Search, threads))
-            .collect();
-        let mean = |round: usize| {
-            (series.iter().map(|samples| samples[round].ln()).sum::<f64>() / series.len() as f64)
-                .exp()
-        };
-        Estimate::of(&(0..series[0].len()).map(mean).collect::<Vec<_>>())
+        self.score_of(self.count(threads), None).expect("records are checked for these")
+    }
+
+    /// The one-thread score on each kind of core, if there are several.
+    pub fn kinds(&self) -> Vec<(&'a str, Estimate)> {
+        let first = self.record.measurements.iter().filter(|it| it.setup.workload == 0);
+        let kinds = first.filter_map(|it| it.setup.core.as_deref());
+        kinds.filter_map(|kind| Some((kind, self.score_of(1, Some(kind))?))).collect()
+    }
+
+    fn score_of(&self, threads: usize, core: Option<&str>) -> Option<Estimate> {
+        let find = |&workload: &usize| self.record.find(workload, Scope::Search, threads, core);
+        let measurements: Option<Vec<_>> = self.workloads.iter().map(find).collect();
+        Some(self.method.estimate(&measurements?))
+    }
+
+    /// The sustained run, if it was of the last of these workloads.
+    pub fn sustained(&self) -> Option<&'a Sustained> {
+        let is_shown = self.workloads.last() == Some(&(self.record.workloads.len() - 1));
+        self.record.sustained.as_ref().filter(|_| is_shown)
     }
 
     fn searches(&self, workload: usize) -> impl Iterator<Item = (&'a str, usize, Estimate)> {
-        let workload = self.workloads[workload];
-        let searches = self
-            .record
-            .measurements
-            .iter()
-            .filter(move |it| it.setup.workload == workload && it.setup.scope == Scope::Search);
-        searches.map(|it| (&*it.setup.solver, it.setup.threads, Estimate::of(&it.samples)))
+        let (wanted, method) = ((self.workloads[workload], Scope::Search, &None), self.method);
+        let is_wanted = move |Measurement { setup, .. }: &&Measurement| {
+            (setup.workload, setup.scope, &setup.core) == wanted
+        };
+        let searches = self.record.measurements.iter().filter(is_wanted);
+        searches.map(move |it| (&*it.setup.solver, it.setup.threads, method.estimate(&[it])))
     }
 
     pub fn gpu(&self, workload: usize) -> Option<Estimate> {

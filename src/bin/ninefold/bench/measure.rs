@@ -1,33 +1,64 @@
-//! Decides what to time, and times it all in alternating rounds.
+//! Times everything in alternating rounds, until the scores settle or the time is spent.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
+use std::ops::Range;
+use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::cores::Kind;
+use super::figures::{Figures, Threads};
 use super::machine::Machine;
-use super::record::{BenchRecord, Measurement, Scope, Setup, VERSION};
+use super::method::{LEAST_ERROR, Method};
+use super::plan::Plan;
+use super::record::{BenchRecord, Measurement, Scope, Setup, Sustained, VERSION, WorkDone};
+use super::search_trial::SearchTrial;
 use super::suite::Workload;
-use super::trial;
-use ninefold::internals::{Pool, PoolOptions};
-use ninefold::{Backend, Cancel, Engine, Error};
+use super::turn::{BLOCK, Speeds, TURN, Turn};
+use ninefold::{Backend, Cancel, Error};
 
-/// Bounds the temporary files, at 82 bytes a puzzle.
-const MOST_PUZZLES_IN_A_FILE: usize = 1 << 20;
+/// The rounds in which everything has a turn, whatever it costs.
+const FULL_ROUNDS: u32 = 3;
+
+/// How many figures a sustained run gives.
+const SUSTAINED_SLICES: u32 = 60;
 
 pub struct Options {
     pub label: Option<String>,
     pub quick: bool,
-    pub pin: bool,
+    /// The cores to keep threads on. With none, they are free.
+    pub pin_to: Vec<Kind>,
     pub backend: Backend,
     /// 0 for all.
     pub threads: usize,
+    pub sustain: Duration,
 }
 
-enum Runner {
-    Search { pool: Arc<Pool>, block: usize },
-    File { input: PathBuf, count: usize },
+impl Options {
+    /// From when the rounds may end, to when they must.
+    fn budget(&self) -> Range<Duration> {
+        let [least, most] = if self.quick { [3, 6] } else { [40, 55] };
+        Duration::from_secs(least)..Duration::from_secs(most)
+    }
+
+    fn file_time(&self) -> Duration {
+        Duration::from_millis(if self.quick { 25 } else { 60 })
+    }
+}
+
+/// A measurement under way.
+struct Entry<'a> {
+    turn: Turn<'a>,
+    is_scored: bool,
+    spent: Duration,
+}
+
+impl Entry<'_> {
+    /// The time goes where a score is still in doubt. The rest sit out rounds, the slow ones most.
+    fn has_a_turn(&self, round: u32, so_far: &Measurement) -> bool {
+        round <= FULL_ROUNDS
+            || self.spent < TURN * round * 2 / 5
+            || self.is_scored && Method::Peaks.estimate(&[so_far]).error > LEAST_ERROR
+    }
 }
 
 /// `progress` hears the share that is done, and `warn` of what is left out.
@@ -38,133 +69,102 @@ pub fn measure(
     progress: impl Fn(f64),
     warn: impl Fn(&str),
 ) -> Result<BenchRecord> {
-    let backend =
-        if options.backend == Backend::Cuda { Backend::Auto } else { options.backend }.resolved();
-    let start_pool = |engine, backend, threads| {
-        start_pool(PoolOptions { engine, backend, threads }, options.pin)
-    };
-    let all = start_pool(Engine::Lanes, backend, options.threads)?;
-    let gpu = match options.backend {
-        Backend::Cuda => Some(start_pool(Engine::Lanes, Backend::Cuda, options.threads)?),
-        Backend::Auto => start_pool(Engine::Lanes, Backend::Cuda, options.threads).ok(),
-        _ => None,
-    };
-    let signatures = workloads
-        .iter_mut()
-        .map(|workload| workload.answer(&all, cancel))
-        .collect::<Result<Vec<_>>>()?;
-
-    // Every workload on one thread and on all; the last one also in every other way.
-    let (threads, last) = (all.threads(), workloads.len() - 1);
-    let mut plan: Vec<(Setup, Runner)> = Vec::new();
-    let mut add = |workload, solver: &str, pool: &Arc<Pool>| {
-        let setup = Setup {
-            workload,
-            scope: Scope::Search,
-            solver: solver.into(),
-            threads: pool.threads(),
-        };
-        let block = if solver == Engine::Mrv.to_string() { 16 } else { pool.batch_size() };
-        if plan.iter().all(|(planned, _)| *planned != setup) {
-            plan.push((setup, Runner::Search { pool: pool.clone(), block }));
-        }
-    };
-    let one = start_pool(Engine::Lanes, backend, 1)?;
-    for workload in 0..workloads.len() {
-        [&one, &all].into_iter().for_each(|pool| add(workload, &backend.to_string(), pool));
-        gpu.iter().for_each(|pool| add(workload, &Backend::Cuda.to_string(), pool));
-    }
-    for some in (1..usize::BITS).map(|power| 1 << power).take_while(|&some| some < threads) {
-        add(last, &backend.to_string(), &start_pool(Engine::Lanes, backend, some)?);
-    }
-    for other in Backend::available() {
-        add(last, &other.to_string(), &start_pool(Engine::Lanes, other, 1)?);
-    }
-    add(last, &Engine::Mrv.to_string(), &start_pool(Engine::Mrv, Backend::Auto, 1)?);
-
-    let (rounds, total) = if options.quick { (7, 4.5) } else { (25, 48.0) };
-    let trials = plan.len() + workloads.len() * threads.min(2);
-    let time = Duration::from_secs_f64(total / (rounds + 1) as f64 / trials as f64)
-        .min(Duration::from_millis(250));
+    let plan = Plan::new(options.backend, options.threads, &options.pin_to)?;
+    let signatures = workloads.iter_mut().map(|workload| workload.answer(&plan.all, cancel));
+    let mut record = blank_record(options, &plan, signatures.collect::<Result<_>>()?);
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let mut measurements: Vec<Measurement> = Vec::new();
-    // Round 0 warms up, and sizes each file by the speed of its search.
-    for round in 0..=rounds {
-        let mut index = 0;
-        while let Some((setup, runner)) = plan.get(index) {
-            progress((round as f64 + index as f64 / trials as f64) / (rounds + 1) as f64);
-            if cancel.is_cancelled() {
-                return Err(Error::Cancelled.into());
-            }
-            let (setup, workload) = (setup.clone(), &workloads[setup.workload]);
-            let sample = match runner {
-                Runner::Search { pool, block } => trial::search(workload, pool, *block, time)?,
-                Runner::File { input, count } => {
-                    Some(trial::file(workload, input, *count, backend, setup.threads)?)
-                }
-            };
-            let Some(sample) = sample else {
-                warn(&format!(
-                    "{} is too slow on {} to be measured, and is left out",
-                    setup.solver, workload.name
-                ));
-                plan.remove(index);
-                measurements.retain(|measurement| measurement.setup != setup);
-                continue;
-            };
-            if round > 0 {
-                measurements[index].samples.push(sample);
-            } else {
-                if setup.scope == Scope::Search
-                    && setup.solver == backend.to_string()
-                    && [1, threads].contains(&setup.threads)
-                {
-                    // However many threads search, writing takes its 50 ns a puzzle or so.
-                    let count = ((time.as_secs_f64() / (1.0 / sample + 50e-9)) as usize)
-                        .clamp(1, MOST_PUZZLES_IN_A_FILE);
-                    let input = folder.path().join(format!("{index}.txt"));
-                    crate::report_file::write(&input, workload.input_text(count))?;
-                    plan.push((
-                        Setup { scope: Scope::File, ..setup.clone() },
-                        Runner::File { input, count },
-                    ));
-                }
-                measurements.push(Measurement { setup, samples: Vec::new() });
-            }
-            index += 1;
+
+    let (start, budget) = (Instant::now(), options.budget());
+    let show = |done: Duration| -> Result<()> {
+        progress(done.div_duration_f64(budget.end + options.sustain).min(1.0));
+        ensure!(!cancel.is_cancelled(), Error::Cancelled);
+        Ok(())
+    };
+    let waiting = || show(start.elapsed().min(budget.end));
+    let take = |turn: &Turn<'_>| waiting().and_then(|()| turn.take(&waiting));
+
+    // A first turn warms each search up, and sizes its file.
+    let mut entries = Vec::new();
+    for (setup, pool) in plan.searches(workloads.len())? {
+        let workload = &workloads[setup.workload];
+        let turn = Turn::search(workload, &setup, pool);
+        let is_scored =
+            setup.solver == record.backend && [1, record.threads].contains(&setup.threads);
+        let Some(Speeds { peak, .. }) = take(&turn)? else {
+            let too_slow =
+                format!("{} is too slow on {} to be measured", setup.solver, workload.name);
+            ensure!(!is_scored, too_slow);
+            warn(&format!("{too_slow}, and is left out"));
+            continue;
+        };
+        let mut add = |setup, turn, is_scored| {
+            record.measurements.push(Measurement { setup, samples: Vec::new(), peaks: Vec::new() });
+            entries.push(Entry { turn, is_scored, spent: Duration::ZERO });
+        };
+        add(setup.clone(), turn, is_scored);
+        if is_scored && setup.core.is_none() {
+            let time = options.file_time();
+            let file = Turn::file(workload, &setup, plan.backend, folder.path(), time, peak)?;
+            add(Setup { scope: Scope::File, ..setup }, file, false);
         }
     }
 
-    let machine = Machine::this(gpu.and_then(|pool| Some(pool.gpu()?.name())));
-    Ok(BenchRecord {
+    for round in 1.. {
+        for (entry, measurement) in entries.iter_mut().zip(&mut record.measurements) {
+            if entry.has_a_turn(round, measurement) {
+                let before = Instant::now();
+                let Speeds { mean, peak } = take(&entry.turn)?.with_context(|| {
+                    format!("{} stalled, though it ran before", measurement.setup.solver)
+                })?;
+                measurement.add(mean, peak);
+                entry.spent += before.elapsed();
+            }
+        }
+        let elapsed = start.elapsed();
+        let may_end = round >= FULL_ROUNDS && elapsed >= budget.start;
+        if may_end && (elapsed >= budget.end || is_settled(&record)) {
+            break;
+        }
+    }
+
+    if let Some(workload) = workloads.last().filter(|_| !options.sustain.is_zero()) {
+        let (start, slice) = (Instant::now(), options.sustain / SUSTAINED_SLICES);
+        let trial = SearchTrial::new(workload, plan.all.clone(), BLOCK);
+        let timeline =
+            trial.run(slice, SUSTAINED_SLICES, &|| show(budget.end + start.elapsed()))?;
+        let speeds = timeline.context("the sustained run stalled")?.speeds();
+        record.sustained = Some(Sustained { seconds: options.sustain.as_secs(), speeds });
+    }
+    Ok(record)
+}
+
+fn is_settled(record: &BenchRecord) -> bool {
+    let figures = Figures::whole(record);
+    Threads::BOTH.into_iter().all(|threads| figures.score(threads).error <= LEAST_ERROR)
+}
+
+fn blank_record(options: &Options, plan: &Plan<'_>, workloads: Vec<WorkDone>) -> BenchRecord {
+    let machine = Machine::this(plan.gpu.as_ref().and_then(|pool| Some(pool.gpu()?.name())));
+    let label = options.label.clone().unwrap_or_else(|| match options.backend {
+        Backend::Auto => machine.cpu.clone(),
+        forced => format!("{}, {forced}", machine.cpu),
+    });
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    BenchRecord {
         ninefold_bench: VERSION,
-        label: options.label.clone().unwrap_or_else(|| machine.cpu.clone()),
+        label,
+        date: chrono::DateTime::from_timestamp_secs(now as i64)
+            .map(|it| it.date_naive().to_string()),
         ninefold: env!("CARGO_PKG_VERSION").into(),
         compiler: env!("NINEFOLD_COMPILER").into(),
         debug_build: cfg!(debug_assertions),
         quick: options.quick,
-        pinned: options.pin,
-        threads,
-        backend: backend.to_string(),
+        pinned: !options.pin_to.is_empty(),
+        threads: plan.all.threads(),
+        backend: plan.backend.to_string(),
         machine,
-        workloads: signatures,
-        measurements,
-    })
-}
-
-fn start_pool(options: PoolOptions, pin: bool) -> Result<Arc<Pool>> {
-    let pool = Pool::new(options)?;
-    if pin {
-        let cores = core_affinity::get_core_ids().unwrap_or_default();
-        let pin_thread = |index: usize| {
-            cores
-                .iter()
-                .cycle()
-                .nth(index)
-                .is_some_and(|&core| core_affinity::set_for_current(core))
-        };
-        let pinned = pool.rayon().broadcast(|thread| pin_thread(thread.index()));
-        anyhow::ensure!(!pinned.contains(&false), "this system does not let threads be pinned");
+        workloads,
+        measurements: Vec::new(),
+        sustained: None,
     }
-    Ok(Arc::new(pool))
 }

@@ -2,10 +2,12 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use super::compare::{Comparison, LEGEND};
+use super::compare::Comparison;
 use super::estimate::Estimate;
 use super::figures::{Figures, Threads};
-use super::record::{BenchRecord, Scope};
+use super::record::{BenchRecord, Scope, Sustained};
+use crate::numbers::rate;
+use ninefold::internals::csv_field;
 use ninefold::printable;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,8 +59,9 @@ impl Markup {
 }
 
 /// The facts to show of the machine and the build, each with its name.
-pub fn facts(record: &BenchRecord) -> [(&'static str, String); 7] {
+pub fn facts(record: &BenchRecord) -> [(&'static str, String); 8] {
     let machine = &record.machine;
+    let rounds = record.measurements.iter().map(|measurement| measurement.samples.len()).max();
     let manner = format!(
         "{}{}",
         if record.quick { ", quick" } else { "" },
@@ -77,9 +80,10 @@ pub fn facts(record: &BenchRecord) -> [(&'static str, String); 7] {
                 "{}, -j {}, {} rounds{manner}",
                 record.backend,
                 record.threads,
-                record.measurements[0].samples.len()
+                rounds.unwrap_or(0)
             ),
         ),
+        ("Date", record.date.clone().unwrap_or_else(|| "not recorded".into())),
     ]
     .map(|(name, fact)| (name, printable(&fact)))
 }
@@ -97,7 +101,7 @@ pub fn record_text(record: &BenchRecord) -> String {
         })
     };
     let [one, all] = Threads::BOTH.map(Threads::text);
-    let score = std::iter::once("Score".into())
+    let score = std::iter::once(format!("Score, {}", figures.method))
         .chain(Threads::BOTH.map(|threads| figures.score(threads).to_string()));
     let scaling = figures.scaling();
     let scaled = scaling.iter().map(|&(threads, speed)| {
@@ -114,8 +118,10 @@ pub fn record_text(record: &BenchRecord) -> String {
 
     let mut parts = vec![
         facts(record).map(|(name, fact)| format!(" {name:<7} {fact}")).join("\n"),
-        " Puzzles a second: medians ± their spread. A score is the geometric mean of its column."
-            .into(),
+        format!(
+            " Puzzles a second. {}\n A score is the geometric mean of its column.",
+            figures.method.legend()
+        ),
         text.table(
             &["Search alone", one, all],
             [score.collect()].into_iter().chain(speeds(Scope::Search)),
@@ -130,12 +136,45 @@ pub fn record_text(record: &BenchRecord) -> String {
             workloads.map(|workload| vec![figures.name(workload), shown(figures.gpu(workload))]),
         ));
     }
+    if let kinds @ [_, ..] = &figures.kinds()[..] {
+        let rows = kinds.iter().map(|(kind, score)| vec![printable(kind), score.to_string()]);
+        parts.push(text.table(&["Kind of core", &format!("score, {}", figures.method)], rows));
+    }
+    parts.extend(figures.sustained().map(|run| sustained_text(&figures.last_name(), run)));
     parts.join("\n\n") + "\n"
+}
+
+fn sustained_text(workload: &str, run: &Sustained) -> String {
+    let parts = run.parts(12);
+    let fastest = parts.iter().map(|&(_, speed)| speed).fold(0.0, f64::max);
+    let bars = parts.iter().map(|&(end, speed)| {
+        let bar = "█".repeat((40.0 * speed / fastest).round() as usize);
+        format!(" {end:>7.*} s {:>7}  {bar}\n", usize::from(run.seconds < 60), rate(speed))
+    });
+    format!(" Sustained: {workload}, all threads\n{} {}", String::from_iter(bars), run.summary())
 }
 
 pub fn comparison_text(comparison: &Comparison<'_>, markup: Markup) -> String {
     let table = markup.table(&comparison.heads(), comparison.rows().iter().map(|row| row.cells()));
-    let parts =
-        [markup.list(&comparison.verdicts()), table, LEGEND.into(), markup.list(&comparison.notes)];
+    let parts = [
+        markup.list(&comparison.verdicts()),
+        table,
+        comparison.legend(),
+        markup.list(&comparison.notes),
+    ];
     parts.join("\n\n").trim_end().to_owned() + "\n"
+}
+
+/// A row for each figure and a column for each record, in puzzles a second.
+pub fn comparison_csv(comparison: &Comparison<'_>) -> String {
+    let number = |speed: &Option<Estimate>| {
+        let decimals = |value: f64| if value < 1e3 { 3 } else { 0 };
+        speed.map(|it| format!("{:.*}", decimals(it.value), it.value)).unwrap_or_default()
+    };
+    let labels: Vec<String> = comparison.sides.iter().map(|side| csv_field(&side.label)).collect();
+    let rows = comparison.rows().into_iter().map(|row| {
+        let speeds: Vec<String> = row.speeds.iter().map(number).collect();
+        format!("{},{}\n", csv_field(&row.title), speeds.join(","))
+    });
+    format!("figure,{}\n{}", labels.join(","), String::from_iter(rows))
 }

@@ -1,5 +1,7 @@
 //! The puzzles to time, and the answers that every timed run must give.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result, bail, ensure};
 use twox_hash::XxHash3_64;
 
@@ -10,14 +12,33 @@ use ninefold::internals::verify;
 use ninefold::internals::{Finding, Goal, Pool};
 use ninefold::{Cancel, Grid};
 
-/// Name, puzzles, and whether to prove each solution unique. The last serves for scaling and back ends.
-const SUITE: [(&str, &str, bool); 5] = [
-    ("easy", include_str!("../../../../data/easy.txt"), false),
-    ("minimal", include_str!("../../../../data/minimal.txt"), false),
-    ("sparse", include_str!("../../../../data/sparse.txt"), false),
-    ("hard, unique", HARD, true),
-    ("hard", HARD, false),
+/// Name, puzzles, whether to prove each solution unique, and what a reader is told. The last serves for
+/// scaling and back ends.
+const SUITE: [(&str, &str, bool, &str); 5] = [
+    (
+        "easy",
+        EASY,
+        false,
+        "Puzzles that singles solve, with no guess. Files of them wait on reading and writing.",
+    ),
+    (
+        "minimal",
+        MINIMAL,
+        false,
+        "Random puzzles with no clue to spare, about 24 each. Most need a guess at most.",
+    ),
+    ("sparse", SPARSE, false, "Puzzles of 21 clues or fewer, with long runs of deductions."),
+    (
+        "hard, unique",
+        HARD,
+        true,
+        "The hard puzzles, searched to the end to prove that each has one solution.",
+    ),
+    ("hard", HARD, false, "Puzzles bred to be hard, with dozens of guesses each."),
 ];
+const EASY: &str = include_str!("../../../../data/easy.txt");
+const MINIMAL: &str = include_str!("../../../../data/minimal.txt");
+const SPARSE: &str = include_str!("../../../../data/sparse.txt");
 const HARD: &str = include_str!("../../../../data/hard.txt");
 
 /// Too many for a branch predictor to learn.
@@ -38,7 +59,7 @@ impl Workload {
         };
         SUITE
             .into_iter()
-            .map(|(name, text, unique)| Self::new(name.into(), parse(text), unique))
+            .map(|(name, text, unique, _)| Self::new(name.into(), parse(text), unique))
             .collect()
     }
 
@@ -66,22 +87,23 @@ impl Workload {
             verify(puzzle, &finding.solution)
                 .with_context(|| format!("wrong answer to {puzzle}"))?;
         }
-        let hash =
-            |seed, text: Vec<u8>| format!("{:016x}", XxHash3_64::oneshot_with_seed(seed, &text));
         Ok(WorkDone {
             name: self.name.clone(),
             puzzles: self.puzzles.len(),
-            input_hash: hash(self.unique.into(), self.input_text(self.puzzles.len())),
-            answer_checksum: hash(0, self.answer_text(self.puzzles.len())),
+            input_hash: self.input_hash(),
+            answer_checksum: hash(0, &self.answer_text(self.puzzles.len())),
             guesses: self.expected.iter().map(|finding| finding.guesses).sum(),
         })
     }
 
-    /// Checks the findings of the puzzles from `first` on, going round. Another engine may choose
-    /// another solution.
-    pub fn check(&self, first: usize, findings: &[Finding]) -> Result<()> {
-        for (index, found) in (first..).map(|index| index % self.puzzles.len()).zip(findings) {
-            let (puzzle, expected) = (&self.puzzles[index], &self.expected[index]);
+    fn input_hash(&self) -> String {
+        hash(self.unique.into(), &self.input_text(self.puzzles.len()))
+    }
+
+    /// Checks the findings of the puzzles at `places`. Another engine may choose another solution.
+    pub fn check(&self, places: &[usize], findings: &[Finding]) -> Result<()> {
+        for (&place, found) in places.iter().zip(findings) {
+            let (puzzle, expected) = (&self.puzzles[place], &self.expected[place]);
             let is_right =
                 || found.solution == expected.solution || verify(puzzle, &found.solution).is_ok();
             if found.solutions != expected.solutions || found.solutions == 1 && !is_right() {
@@ -126,4 +148,16 @@ impl Workload {
         }
         text
     }
+}
+
+fn hash(seed: u64, text: &[u8]) -> String {
+    format!("{:016x}", XxHash3_64::oneshot_with_seed(seed, text))
+}
+
+/// What a workload is, in a sentence. A user's file may have any name, so the hash decides.
+pub fn about(workload: &WorkDone) -> &'static str {
+    static HASHES: LazyLock<Vec<String>> =
+        LazyLock::new(|| Workload::suite().iter().map(Workload::input_hash).collect());
+    let built_in = HASHES.iter().position(|hash| *hash == workload.input_hash);
+    built_in.map_or("The puzzles of a file of this name, solved.", |index| SUITE[index].3)
 }

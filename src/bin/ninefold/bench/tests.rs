@@ -1,6 +1,11 @@
 use std::time::Duration;
 
-use super::estimate::Estimate;
+use super::blocks::Block;
+use super::estimate::{Estimate, Verdict};
+use super::figures::Threads;
+use super::file_trial::FileTrial;
+use super::record::Sustained;
+use super::search_trial::SearchTrial;
 use super::*;
 use ninefold::Cancel;
 use ninefold::internals::{Pool, PoolOptions};
@@ -11,21 +16,41 @@ fn pool(threads: usize) -> Pool {
     Pool::new(PoolOptions { threads, ..PoolOptions::default() }).unwrap()
 }
 
-/// A real record in format 1, which every release must read.
+/// A real record in each format, which every release must read.
 const VERSION_1: &str = include_str!("../../../../tests/fixtures/bench-v1.json");
+const VERSION_2: &str = include_str!("../../../../tests/fixtures/bench-v2.json");
 
-/// The fixture, as if from a quiet machine of this speed.
-fn record(label: &str, speed: f64) -> BenchRecord {
-    let mut record = BenchRecord::parse(VERSION_1.as_bytes()).unwrap();
-    record.label = label.into();
-    for (sample, round) in record
-        .measurements
-        .iter_mut()
-        .flat_map(|measurement| measurement.samples.iter_mut().zip(0..))
-    {
-        *sample = speed * (1.0 + 0.001 * f64::from(round));
+fn parsed(json: &str) -> BenchRecord {
+    BenchRecord::parse(json.as_bytes()).unwrap()
+}
+
+/// The fixture, with a hundred rounds of these peaks. Whole turns are half as fast.
+fn with_peaks(label: &str, peak: impl Fn(u32) -> f64) -> BenchRecord {
+    let mut record = BenchRecord { label: label.into(), ..parsed(VERSION_2) };
+    for measurement in &mut record.measurements {
+        measurement.peaks = (0..100).map(&peak).collect();
+        measurement.samples = measurement.peaks.iter().map(|peak| peak / 2.0).collect();
     }
     record
+}
+
+/// As if from a quiet machine of this speed.
+fn record(label: &str, speed: f64) -> BenchRecord {
+    with_peaks(label, |_| speed)
+}
+
+/// As if a neighbour had been busy for all but the start of the run.
+fn noisy(label: &str, speed: f64) -> BenchRecord {
+    with_peaks(label, |round| if round < 20 { speed } else { 0.8 * speed })
+}
+
+fn score(record: &BenchRecord) -> String {
+    Figures::whole(record).score(Threads::One).to_string()
+}
+
+fn answered(mut workload: Workload) -> Workload {
+    workload.answer(&pool(1), &Cancel::new()).unwrap();
+    workload
 }
 
 fn text(records: &[BenchRecord], markup: Markup) -> String {
@@ -33,27 +58,141 @@ fn text(records: &[BenchRecord], markup: Markup) -> String {
 }
 
 #[test]
-fn an_outlier_moves_neither_median_nor_spread() {
-    let estimate = Estimate::of(&[90.0, 100.0, 110.0, 95.0, 1e6]);
-    assert_eq!(estimate.to_string(), "100 ±15%");
-    assert_eq!(
-        Estimate { value: 300.0, spread: 0.03, samples: 100 }
-            .over(Estimate { value: 100.0, spread: 0.02, samples: 6 })
-            .to_string(),
-        "3.00× ±0.15"
-    );
+fn a_neighbour_does_not_move_a_score_but_a_peak_seldom_seen_is_in_doubt() {
+    let mut bursts = with_peaks("", |round| if round % 7 == 0 { 1e6 } else { 0.6e6 });
+    assert_eq!(score(&bursts), "1.00 M ±1.5%");
+    bursts.measurements.iter_mut().for_each(|measurement| measurement.peaks.truncate(30));
+    assert_eq!(score(&bursts), "1.00 M ±51%");
+    assert_eq!(score(&noisy("", 1e6)), "1.00 M ±22%");
     assert_eq!([7.0, 999.6, 12_345.0, 2.5e9].map(rate), ["7.00", "1.00 k", "12.3 k", "2.50 G"]);
 }
 
 #[test]
-fn the_verdict_names_the_faster_machine_or_a_tie() {
-    let report = text(
-        &[record("old", 1e6), record("new", 2e6), record("twin", 1.005e6), record("slow", 0.25e6)],
-        Markup::Text,
+fn format_1_keeps_its_released_figures() {
+    assert_eq!(score(&parsed(VERSION_1)), "2.09 M ±6.6%");
+}
+
+#[test]
+fn there_are_three_verdicts() {
+    let records =
+        [record("old", 1e6), record("new", 1.03e6), record("twin", 1.005e6), noisy("loud", 1.1e6)];
+    let report = text(&records, Markup::Text);
+    for verdict in [
+        "On one thread, new is 1.030× ±0.022 as fast as old.",
+        "On all threads, twin and old are equal within 3% (1.005× ±0.021).",
+        "On one thread, it is too noisy to tell loud from old (1.10× ±0.25).",
+    ] {
+        assert!(report.contains(verdict), "{report}");
+    }
+    let line = report.lines().find(|line| line.contains("Score, one thread, by peaks")).unwrap();
+    assert!(
+        line.contains("  1.030×") && line.contains("≈ 1.005×") && line.contains("? 1.10×"),
+        "{line}"
     );
-    assert!(report.contains("On one thread, new is 2.00× ±0.05 as fast as old."), "{report}");
-    assert!(report.contains("On all threads, twin and old are equal within the error"), "{report}");
-    assert!(report.contains("old is 4.00× ±0.11 as fast as slow"), "{report}");
+}
+
+#[test]
+fn a_verdict_is_the_same_either_way_round() {
+    let mut seen = Vec::new();
+    for error in [0.015, 0.03, 0.2] {
+        for step in 0..2000 {
+            let base = Estimate { value: 1e6, error: 0.015 };
+            let other = Estimate { value: 1e6 + 300.0 * f64::from(step), error };
+            assert_eq!(other.over(base).verdict, base.over(other).verdict);
+            seen.push(other.over(base).verdict);
+        }
+    }
+    assert!(seen.contains(&Verdict::Different) && seen.contains(&Verdict::TooNoisy));
+
+    let (one, other) = (record("a", 1e6), noisy("b", 1.3e6));
+    let verdicts = |records: &[BenchRecord]| Comparison::new(records).unwrap().verdicts();
+    assert_eq!(verdicts(&[one.clone(), other.clone()]), verdicts(&[other, one]));
+}
+
+#[test]
+fn beside_an_old_record_all_are_read_by_medians_and_say_so() {
+    let new = record("new", 2e6);
+    let report =
+        text(&[BenchRecord { label: "old".into(), ..parsed(VERSION_1) }, new], Markup::Text);
+    let line = report.lines().find(|line| line.contains("Score, one thread")).unwrap();
+    assert!(line.contains("by medians") && line.contains("1.00 M"), "{line}");
+    assert!(report.contains("differ in method") && report.contains("again for old."), "{report}");
+}
+
+#[test]
+fn unlike_runs_are_named() {
+    let mut other = BenchRecord { ninefold: "9.9".into(), threads: 1, ..record("b", 1e6) };
+    let released = std::mem::replace(&mut other.backend, "other".into());
+    let scored = other.measurements.iter_mut().filter(|it| it.setup.solver == released);
+    scored.for_each(|it| it.setup.solver = "other".into());
+    let report = text(&[record("a", 1e6), other], Markup::Text);
+    for (fact, value) in [("back end", "other"), ("threads", "1"), ("version", "9.9")] {
+        let is_note = |line: &str| {
+            line.contains(&format!("differ in {fact}"))
+                && line.ends_with(&format!("; {value} for b."))
+        };
+        assert!(report.lines().any(is_note), "{report}");
+    }
+    assert!(!text(&[record("a", 1e6), record("b", 1e6)], Markup::Text).contains("differ"));
+}
+
+#[test]
+fn the_csv_has_plain_numbers_and_no_formula() {
+    let records = [record("=A1, \"x\"", 1e6), record("b", 2.5e6)];
+    let csv = comparison_csv(&Comparison::new(&records).unwrap());
+    let start = "figure,\"'=A1, \"\"x\"\"\",b\n\"Score, one thread, by peaks\",1000000,2500000\n";
+    assert!(csv.starts_with(start), "{csv}");
+}
+
+#[test]
+fn a_sustained_run_shows_a_boost_wearing_off() {
+    let speeds = (0..60).map(|slice| if slice < 20 { 4e6 } else { 3e6 }).collect();
+    let record =
+        BenchRecord { sustained: Some(Sustained { seconds: 120, speeds }), ..record("a", 1e6) };
+    let summary = "began at 4.00 M a second and ended at 3.00 M, which is 75% of that";
+    let report = record_text(&record);
+    assert!(report.contains(&format!("120 s  3.00 M  {}\n", "█".repeat(30))), "{report}");
+    assert!(
+        report.contains(summary) && page(&Comparison::new(&[record]).unwrap()).contains(summary)
+    );
+}
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn each_kind_of_core_gets_a_score() {
+    let real = kinds().unwrap().remove(0);
+    let pin_to = ["big", "small"].map(|name| cores::Kind { name: name.into(), ..real.clone() });
+    let options = Options {
+        label: None,
+        quick: true,
+        pin_to: pin_to.into(),
+        backend: ninefold::Backend::Portable,
+        threads: 1,
+        sustain: Duration::ZERO,
+    };
+    let easy = vec![Workload::suite().remove(0)];
+    let record =
+        measure(easy, &options, &Cancel::new(), |_| {}, |warning| panic!("{warning}")).unwrap();
+    assert!(record.label.ends_with(", portable") && record_text(&record).contains(" small "));
+    let report = text(&[record.clone(), record], Markup::Text);
+    assert!(report.contains("Score, one big core") && report.contains("Score, one small core"));
+}
+
+#[test]
+fn blocks_share_out_every_puzzle_and_the_guesses_evenly() {
+    let workload = answered(Workload::suite().remove(4));
+    let blocks = Block::deal(&workload, 1024);
+    let mut places: Vec<usize> = blocks.iter().flat_map(|block| block.places.clone()).collect();
+    places.sort_unstable();
+    assert!(places.into_iter().eq(0..workload.puzzles.len()));
+    let guesses =
+        |block: &Block| block.places.iter().map(|&it| workload.expected[it].guesses).sum();
+    let guesses: Vec<u64> = blocks.iter().map(guesses).collect();
+    assert!(
+        guesses.iter().all(|&some| some.abs_diff(guesses[0]) < guesses[0] / 100),
+        "{guesses:?}"
+    );
+    assert_eq!(Block::deal(&workload, 100_000)[0].puzzles.len(), 100_000);
 }
 
 #[test]
@@ -65,7 +204,7 @@ fn only_matching_workloads_are_compared_and_other_work_is_named() {
         .measurements
         .iter_mut()
         .filter(|it| it.setup.workload == 0)
-        .for_each(|it| it.samples.fill(1e9));
+        .for_each(|it| it.peaks.fill(1e9));
     let report = text(&[record("a", 1e6), other.clone()], Markup::Text);
     assert!(
         report.contains("easy is left out")
@@ -98,16 +237,10 @@ fn labels_and_names_stay_text() {
 
 #[test]
 fn noise_and_debug_builds_get_warnings() {
-    let mut record = record("a", 1e6);
-    assert!(warnings(&record).is_empty());
-    record.debug_build = true;
-    record
-        .measurements
-        .iter_mut()
-        .flat_map(|it| it.samples.iter_mut().zip(1..))
-        .for_each(|(sample, round)| *sample *= f64::from(round));
+    assert!(warnings(&Figures::whole(&record("a", 1e6))).is_empty());
+    let record = BenchRecord { debug_build: true, ..noisy("a", 1e6) };
     assert!(
-        matches!(&warnings(&record)[..], [noisy, debug] if noisy.contains("noisy") && debug.contains("debug build"))
+        matches!(&warnings(&Figures::whole(&record))[..], [noisy, debug] if noisy.contains("noisy") && debug.contains("debug build"))
     );
 }
 
@@ -115,11 +248,14 @@ fn noise_and_debug_builds_get_warnings() {
 fn damaged_and_newer_records_are_refused() {
     let error = |json: &str| format!("{:#}", BenchRecord::parse(json.as_bytes()).unwrap_err());
     assert!(
-        error(&VERSION_1.replace("\"ninefold_bench\": 1", "\"ninefold_bench\": 2"))
+        error(&VERSION_1.replace("\"ninefold_bench\": 1", "\"ninefold_bench\": 3"))
             .contains("newer")
     );
     assert!(error(&VERSION_1[..VERSION_1.len() / 2]).contains("damaged"));
-    let damages: [fn(&mut BenchRecord); 4] = [
+    let damages: [fn(&mut BenchRecord); 7] = [
+        |record| record.measurements[3].peaks.clear(),
+        |record| record.measurements[3].peaks[0] = -1.0,
+        |record| record.sustained = Some(Sustained { seconds: 1, speeds: Vec::new() }),
         |record| record.measurements[3].samples.clear(),
         |record| record.measurements[3].samples[0] = 0.0,
         |record| record.measurements[3].setup.workload = 99,
@@ -138,23 +274,25 @@ fn the_suites_signatures_are_those_of_the_fixture() {
         .iter_mut()
         .map(|workload| workload.answer(&pool(1), &Cancel::new()).unwrap())
         .collect();
-    assert_eq!(signatures, BenchRecord::parse(VERSION_1.as_bytes()).unwrap().workloads);
+    assert_eq!(signatures, parsed(VERSION_1).workloads);
+    assert!(suite::about(&signatures[0]).contains("singles"));
+    let namesake = record::WorkDone { input_hash: "other".into(), ..signatures[0].clone() };
+    assert!(suite::about(&namesake).contains("a file"));
 }
 
 #[test]
 fn a_wrong_answer_yields_no_figure() {
-    let (pool, folder) = (pool(1), tempfile::tempdir().unwrap());
-    let mut workload = Workload::suite().remove(0);
-    workload.answer(&pool, &Cancel::new()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut workload = answered(Workload::suite().remove(0));
     let (input, count) = (folder.path().join("in.txt"), workload.puzzles.len() + 5);
-    std::fs::write(&input, workload.input_text(count)).unwrap();
     let trials = |workload: &Workload| {
-        [
-            trial::search(workload, &pool, 64, Duration::ZERO).is_ok(),
-            trial::file(workload, &input, count, ninefold::Backend::Auto, 1).is_ok(),
-        ]
+        let search = SearchTrial::new(workload, pool(2).into(), workload.puzzles.len());
+        let file = FileTrial::new(workload, input.clone(), count, ninefold::Backend::Auto, 1);
+        [search.run(Duration::from_millis(1), 1, &|| Ok(())).is_ok(), file.unwrap().run().is_ok()]
     };
     assert_eq!(trials(&workload), [true; 2]);
-    workload.expected[9].solutions = 0;
+    // The totals still agree.
+    (workload.expected[9].solutions, workload.expected[10].solutions) = (0, 2);
     assert_eq!(trials(&workload), [false; 2]);
+    assert!(Block::deal(&workload, 1)[0].check_total(&[]).is_err());
 }

@@ -1,21 +1,24 @@
 //! `ninefold bench`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use ninefold::{Backend, Cancel, Column, Error, Puzzles};
 
-use crate::bench::{Options, Workload, measure, record_text, warnings};
+use crate::bench::{
+    Comparison, Figures, Options, Workload, kinds, measure, page, record_text, warnings,
+};
 use crate::flags::{Running, input, one_of};
 use crate::progress::Meter;
-use crate::report_file::{check_writable, write};
+use crate::report_file::{check_apart, check_writable, write};
 use crate::terminal::{Exit, print, say};
 
 const EXAMPLES: &str = "Examples:
   ninefold bench --quick
   ninefold bench --label laptop --json laptop.json
-  ninefold bench my-puzzles.txt --pin";
+  ninefold bench --pin --sustain 300 --html laptop.html";
 
 /// Enough of a file for any sample, and little enough to hold in memory.
 const MOST_PUZZLES: usize = 1 << 18;
@@ -30,15 +33,21 @@ pub struct Bench {
     /// Take under ten seconds instead of about a minute
     #[arg(long)]
     quick: bool,
-    /// What to call this machine in comparisons [default: its CPU]
+    /// What to call this machine in comparisons [default: its CPU, and any --backend]
     #[arg(long, value_name = "L")]
     label: Option<String>,
     /// Also write the record, with every sample, for `compare`
     #[arg(long, value_name = "OUT")]
     json: Option<PathBuf>,
-    /// Keep each searching thread on one core
+    /// Also write a self-contained page with charts
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
+    /// Keep each searching thread on one core, and score each kind of core
     #[arg(long)]
     pin: bool,
+    /// Then run all threads for this long without a pause, and draw their speed over time
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    sustain: Option<u64>,
     /// The back end for the scores; auto adds the GPU if there is one, and cuda insists on it
     #[arg(long, default_value = "auto", value_parser = one_of::<Backend>(Backend::NAMES))]
     backend: Backend,
@@ -51,7 +60,9 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, cancel: &Cancel) -> Result<Exit> {
-        self.json.as_deref().map(|path| check_writable(path, &self.files)).transpose()?;
+        let outputs = || self.json.as_deref().into_iter().chain(self.html.as_deref());
+        check_apart(outputs())?;
+        outputs().try_for_each(|path| check_writable(path, &self.files))?;
         let meter = Meter::new(self.running.progress());
         let warn = |warning: &str| {
             if !self.running.quiet {
@@ -69,9 +80,10 @@ impl Bench {
         let options = Options {
             label: self.label.clone(),
             quick: self.quick,
-            pin: self.pin,
+            pin_to: if self.pin { kinds()? } else { Vec::new() },
             backend: self.backend,
             threads: self.running.threads(),
+            sustain: Duration::from_secs(self.sustain.unwrap_or(0)),
         };
         let record = measure(
             workloads,
@@ -80,13 +92,16 @@ impl Bench {
             |share| meter.show(Some(share), || "measuring".into()),
             warn,
         )?;
-        warnings(&record).iter().for_each(|warning| warn(warning));
+        warnings(&Figures::whole(&record)).iter().for_each(|warning| warn(warning));
         drop(meter);
 
         // The table is printed even if the record cannot be saved, and the other way round.
         let printed = print(record_text(&record).as_bytes());
         if let Some(path) = &self.json {
             write(path, serde_json::to_string_pretty(&record)? + "\n")?;
+        }
+        if let Some(path) = &self.html {
+            write(path, page(&Comparison::new(&[record])?))?;
         }
         printed
     }

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use crate::bench::{BenchRecord, Comparison, Markup, comparison_text, page};
+use crate::bench::{BenchRecord, Comparison, Markup, comparison_csv, comparison_text, page};
 use crate::report_file::{check_writable, write};
-use crate::terminal::{Exit, print};
+use crate::terminal::{Exit, print, say};
 
 const EXAMPLES: &str = "Examples:
   ninefold compare laptop.json server.json
-  ninefold compare a.json b.json c.json --html report.html";
+  ninefold compare a.json b.json c.json --html report.html
+  ninefold compare results/*.json --csv >figures.csv";
 
 /// Set bench records side by side
 #[derive(Args)]
@@ -24,6 +25,9 @@ pub struct Compare {
     /// Print the table as Markdown
     #[arg(long)]
     markdown: bool,
+    /// Print the figures as CSV, in puzzles a second, with a column for each record
+    #[arg(long, conflicts_with = "markdown")]
+    csv: bool,
     /// Also write a self-contained page with charts
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
@@ -42,6 +46,10 @@ impl Compare {
         if let Some(path) = &self.html {
             check_writable(path, &self.records)?;
             write(path, page(&comparison))?;
+        }
+        if self.csv {
+            comparison.notes.iter().for_each(|note| say(note));
+            return print(comparison_csv(&comparison).as_bytes());
         }
         print(
             comparison_text(
