@@ -2,6 +2,7 @@
 
 #[cfg(feature = "formats")]
 mod archive;
+mod block;
 mod input;
 mod source;
 mod stamp;

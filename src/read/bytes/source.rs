@@ -10,6 +10,7 @@ use std::time::Duration;
 use crossbeam_channel::{Select, TryRecvError};
 use memmap2::Mmap;
 
+use super::block::{BLOCK, Block};
 use super::stream::{self, Blocks, Outlet};
 use crate::error::Error;
 use crate::read::layout::Layout;
@@ -60,7 +61,7 @@ pub struct Source {
 
 enum Body {
     Mapped { map: Arc<Mmap>, rest: Range<usize>, released: usize },
-    Streamed { blocks: Blocks, buffer: Vec<u8>, state: State },
+    Streamed { blocks: Blocks, latest: Arc<Block>, taken: usize, state: State },
 }
 
 enum State {
@@ -100,7 +101,7 @@ impl Source {
     pub fn available(&self) -> &[u8] {
         match &self.body {
             Body::Mapped { map, rest, .. } => &map[rest.clone()],
-            Body::Streamed { buffer, .. } => buffer,
+            Body::Streamed { latest, taken, .. } => &(**latest).as_ref()[*taken..],
         }
     }
 
@@ -123,12 +124,24 @@ impl Source {
 
     /// Takes in one more block, or the news that there is none. Returns false if that would wait.
     fn pull(&mut self) -> bool {
-        let Body::Streamed { blocks, buffer, state: state @ State::Open } = &mut self.body else {
+        let Body::Streamed { blocks, latest, taken, state: state @ State::Open } = &mut self.body
+        else {
             return false;
         };
         match blocks.try_recv() {
-            Ok(Ok(block)) if buffer.is_empty() => *buffer = block,
-            Ok(Ok(block)) => buffer.extend_from_slice(&block),
+            Ok(Ok(mut block)) => {
+                let rest = &(**latest).as_ref()[*taken..];
+                if block.prepend(rest) {
+                    *latest = Arc::new(block);
+                } else {
+                    // Workers may still be reading what was taken.
+                    if std::mem::take(taken) > 0 {
+                        *latest = Arc::new(rest.into());
+                    }
+                    Arc::get_mut(latest).expect("none of it is handed out").append(block.as_ref());
+                }
+                *taken = 0;
+            }
             Ok(Err(error)) => *state = State::Failed(error),
             Err(TryRecvError::Disconnected) => *state = State::Complete,
             Err(TryRecvError::Empty) => return false,
@@ -175,7 +188,8 @@ impl Source {
 
     /// Takes whole records, about `wanted` bytes of them if so many have arrived. Never waits.
     pub fn next_chunk(&mut self, layout: &dyn Layout, wanted: usize) -> Option<Text> {
-        self.take_in(wanted);
+        // A block that is near enough needs no copying.
+        self.take_in(if wanted < 2 * BLOCK { wanted.min(BLOCK * 3 / 4) } else { wanted });
         loop {
             if let Some(length) =
                 layout.cut(self.available(), self.offset, self.is_complete(), wanted)
@@ -204,9 +218,9 @@ impl Source {
                 rest.start += length;
                 Text { bytes: map.clone(), range: rest.start - length..rest.start }
             }
-            Body::Streamed { buffer, .. } => {
-                let rest = buffer.split_off(length);
-                Text { bytes: Arc::new(std::mem::replace(buffer, rest)), range: 0..length }
+            Body::Streamed { latest, taken, .. } => {
+                *taken += length;
+                Text { bytes: latest.clone(), range: *taken - length..*taken }
             }
         }
     }
@@ -235,6 +249,6 @@ impl Source {
 
 impl Body {
     fn streamed(blocks: Blocks) -> Self {
-        Self::Streamed { blocks, buffer: Vec::new(), state: State::Open }
+        Self::Streamed { blocks, latest: Arc::default(), taken: 0, state: State::Open }
     }
 }

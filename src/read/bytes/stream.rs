@@ -5,14 +5,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-const BLOCK: usize = 1 << 18;
+use super::block::{BLOCK, Block, Spares};
+
 const BLOCKS_AHEAD: usize = 16;
 
 /// Bytes as they arrive. The channel closes at the end of the input, or after an error.
-pub type Blocks = Receiver<io::Result<Vec<u8>>>;
+pub type Blocks = Receiver<io::Result<Block>>;
 
 /// The reading thread's end of the channel. Each write is a block, and fails once the job is over.
-pub struct Outlet(Sender<io::Result<Vec<u8>>>);
+pub struct Outlet(Sender<io::Result<Block>>);
 
 pub fn spawn(produce: impl FnOnce(&mut Outlet) -> io::Result<()> + Send + 'static) -> Blocks {
     let (sender, receiver) = bounded(BLOCKS_AHEAD);
@@ -33,23 +34,26 @@ pub fn spawn(produce: impl FnOnce(&mut Outlet) -> io::Result<()> + Send + 'stati
 impl Outlet {
     /// Passes on each read as it comes, since a program may wait for its answer before it sends more.
     pub fn pour(&mut self, mut reader: impl Read) -> io::Result<()> {
-        let mut block = vec![0; BLOCK];
+        let spares = Spares::default();
         loop {
-            match reader.read(&mut block) {
-                Ok(0) => return Ok(()),
-                Ok(length) => self.write_all(&block[..length])?,
+            match Block::read(&mut reader, &spares) {
+                Ok(block) if block.as_ref().is_empty() => return Ok(()),
+                Ok(block) => self.send(block)?,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    fn send(&mut self, block: Block) -> io::Result<()> {
+        self.0.send(Ok(block)).map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 }
 
 impl Write for Outlet {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let block = &bytes[..bytes.len().min(BLOCK)];
-        self.0.send(Ok(block.to_vec())).map_err(|_| io::ErrorKind::BrokenPipe)?;
-        Ok(block.len())
+        self.send(block.into()).map(|()| block.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
