@@ -24,7 +24,7 @@ pub struct PoolOptions {
     pub engine: Engine,
     /// Where it runs.
     pub backend: Backend,
-    /// 0 for one on each core that the process may use.
+    /// 0 for one on each core that the process may use, or for as many as keep a GPU full.
     pub threads: usize,
 }
 
@@ -39,14 +39,15 @@ pub struct Pool {
 impl Pool {
     /// Starts the threads, or says why the back end cannot run.
     pub fn new(mut options: PoolOptions) -> Result<Self, Error> {
-        if options.threads == 0 {
-            options.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
-        }
         let mut gpu = None;
         if (options.engine, options.backend) == (Engine::Lanes, Backend::Cuda) {
-            options.threads = options.threads.min(Gpu::MOST_THREADS);
+            if options.threads == 0 || options.threads > Gpu::MOST_THREADS {
+                options.threads = Gpu::MOST_THREADS;
+            }
             gpu = Some(Gpu::open(options.threads)?);
             options.backend = Backend::Auto;
+        } else if options.threads == 0 {
+            options.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
         }
         let searchers = Arc::new(SharedSearchers::new(options.engine, options.backend)?);
         let rayon = ThreadPoolBuilder::new().num_threads(options.threads).build();

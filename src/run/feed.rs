@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::ordered::Ordered;
 use super::paired::Paired;
@@ -11,6 +12,9 @@ use super::shard::lines_before;
 use crate::error::Error;
 use crate::operation::Cursor;
 use crate::read::{Idle, Inspected, Origin, Records, Source, Text};
+
+/// How long a stream has to fill a GPU's batch. It may be waiting for its answers.
+const FILLING_TIME: Duration = Duration::from_millis(250);
 
 pub struct Feed<'a> {
     pub input: &'a Inspected,
@@ -27,6 +31,8 @@ pub struct Feed<'a> {
     unanswered: Vec<(u64, Text)>,
     /// Whether an earlier run wrote some of the output of the records that come next.
     is_catching_up: bool,
+    /// When the first of the next chunk had come, if it waits for the rest.
+    filling_since: Option<Instant>,
     /// Whether a chunk handed out is known to be the last that counts.
     pub has_ended: bool,
 }
@@ -53,6 +59,7 @@ impl<'a> Feed<'a> {
             lines: needs_lines.then_some(mark.lines),
             unanswered: Vec::new(),
             is_catching_up: mark.cursor != Cursor::default(),
+            filling_since: None,
             has_ended: false,
         }
     }
@@ -68,7 +75,7 @@ impl<'a> Feed<'a> {
     ) -> Result<(), Error> {
         let answered = self.part.start + mark.used;
         self.unanswered.retain(|(offset, text)| offset + text.len() as u64 > answered);
-        while self.wants_text(ordered) {
+        while self.wants_text(ordered) && !self.is_filling(ordered) {
             // The cursor may reach past a chunk, so until it is spent they go one at a time.
             let cursor = if self.is_catching_up { mark.cursor } else { Cursor::default() };
             self.is_catching_up = cursor != Cursor::default();
@@ -77,6 +84,7 @@ impl<'a> Feed<'a> {
             else {
                 break;
             };
+            self.filling_since = None;
             let lines_before = self.number_lines(&text, offset, idle)?;
             let paired = paired
                 .as_mut()
@@ -92,6 +100,17 @@ impl<'a> Feed<'a> {
 
     pub fn wants_text(&self, ordered: &Ordered<Answered>) -> bool {
         ordered.has_room() && !self.has_ended && (!self.is_catching_up || ordered.is_empty())
+    }
+
+    /// Whether the next chunk had better wait for more of a stream.
+    fn is_filling(&mut self, ordered: &Ordered<Answered>) -> bool {
+        if !ordered.needs_full_pieces() {
+            return false;
+        }
+        self.source.take_in(ordered.next_size());
+        (1..ordered.next_size()).contains(&self.source.available().len())
+            && self.source.blocks().is_some()
+            && self.filling_since.get_or_insert_with(Instant::now).elapsed() < FILLING_TIME
     }
 
     /// The lines before a chunk, if the job numbers them.

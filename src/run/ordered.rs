@@ -141,7 +141,14 @@ impl<T: Product> Ordered<T> {
 
     pub fn has_room(&self) -> bool {
         let threads = self.pool.threads();
-        self.running < 2 * threads && self.held_bytes < (16 + 4 * threads) << 20
+        // A GPU's results are large, and behind one slow batch its other streams must go on.
+        let mebibytes = 16 + threads * if self.needs_full_pieces() { 24 } else { 4 };
+        self.running < 2 * threads && self.held_bytes < mebibytes << 20
+    }
+
+    /// A GPU needs full batches, however long they take.
+    pub fn needs_full_pieces(&self) -> bool {
+        self.pool.gpu().is_some()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -253,11 +260,10 @@ impl<T: Product> Ordered<T> {
     }
 
     fn pace(&mut self, size: Option<usize>, time: Duration) {
-        let paced = match (size, self.pool.gpu()) {
-            (None, _) => self.size / 2,
-            // A GPU needs full batches, however long they take.
-            (Some(_), Some(_)) => usize::MAX,
-            (Some(size), None) => (size as f64 * PIECE_TIME.div_duration_f64(time)) as usize,
+        let paced = match size {
+            None => self.size / 2,
+            Some(_) if self.needs_full_pieces() => usize::MAX,
+            Some(size) => (size as f64 * PIECE_TIME.div_duration_f64(time)) as usize,
         };
         self.size = paced.min(4 * self.size).clamp(1, self.largest);
     }

@@ -3,9 +3,11 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::Output;
+use std::process::{Output, Stdio};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use assert_cmd::Command;
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -45,15 +47,17 @@ fn assorted() -> String {
 }
 
 fn stdout(command: &mut Command, input: &str) -> String {
-    String::from_utf8(command.write_stdin(input).output().unwrap().stdout).unwrap()
+    let output = command.write_stdin(input).output().unwrap();
+    // A test that fails shows this.
+    eprint!("{}", stderr(&output));
+    String::from_utf8(output.stdout).unwrap()
 }
 
 fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into()
 }
 
-fn assert_agrees_with_the_oracle(gpu: fn(&[&str]) -> Command) {
-    let input = assorted();
+fn assert_agrees_with_the_oracle(gpu: fn(&[&str]) -> Command, input: String) {
     let jobs: [&[&str]; 4] = [
         &["solve", "--unique"],
         &["count", "--limit", "2000"],
@@ -91,13 +95,72 @@ fn assert_agrees_with_the_oracle(gpu: fn(&[&str]) -> Command) {
 
 #[test]
 fn the_gpus_source_agrees_with_the_oracle() {
-    assert_agrees_with_the_oracle(on_stand_in);
+    assert_agrees_with_the_oracle(on_stand_in, assorted());
 }
 
 #[test]
 #[ignore = "needs an NVIDIA card: cargo test --test cuda -- --ignored"]
 fn a_real_card_agrees_with_the_oracle() {
-    assert_agrees_with_the_oracle(on_card);
+    // A million equivalents, so that every stream has full batches.
+    let shuffle = ["shuffle", "--seed", "1", "--copies", "2000", "data/hard.txt"];
+    let many = stdout(cargo_bin_cmd!("ninefold").args(shuffle), "");
+    assert_agrees_with_the_oracle(on_card, assorted() + &many);
+}
+
+/// The numbers that the stand-in has told after the word `what`.
+fn told(what: &str, output: &Output) -> Vec<usize> {
+    let number = |line: &str| line.strip_prefix(what)?.trim().parse().ok();
+    stderr(output).lines().filter_map(number).collect()
+}
+
+#[test]
+fn it_works_with_memory_pools_and_without() {
+    let expected = cargo_bin_cmd!("ninefold").args(["solve", "data/easy.txt"]).output().unwrap();
+    for (no_pools, used, unused) in [("0", "pooled", "unpooled"), ("1", "unpooled", "pooled")] {
+        let mut solve = on_stand_in(&["solve", "data/easy.txt"]);
+        let output =
+            solve.envs([("STAND_IN_TELL", "1"), ("STAND_IN_NO_POOLS", no_pools)]).output().unwrap();
+        assert!(output.status.success() && output.stdout == expected.stdout, "{}", stderr(&output));
+        assert!(!told(used, &output).is_empty() && told(unused, &output).is_empty());
+    }
+}
+
+#[test]
+fn batches_are_full_by_any_route_and_no_wait_spins() {
+    let folder = tempfile::tempdir().unwrap();
+    let (plain, packed) = (folder.path().join("in.txt"), folder.path().join("in.txt.zst"));
+    let text = include_str!("../../data/easy.txt").repeat(100);
+    fs::write(&plain, &text).unwrap();
+    fs::write(&packed, zstd::encode_all(text.as_bytes(), 1).unwrap()).unwrap();
+    let largest_batch = |arguments: &[&str], stdin: &str| {
+        let mut solve = on_stand_in(&["solve", "-j", "1"]);
+        let output =
+            solve.args(arguments).env("STAND_IN_TELL", "1").write_stdin(stdin).output().unwrap();
+        assert!(output.status.success() && told("spin", &output).is_empty(), "{}", stderr(&output));
+        told("search", &output).into_iter().max().unwrap()
+    };
+    let [plain, packed] = [&plain, &packed].map(|path| path.to_str().unwrap());
+    let full = largest_batch(&[plain], "");
+    assert!(full > 40_000, "{full}");
+    for (arguments, stdin) in
+        [(&[plain, "--format", "jsonl"][..], ""), (&[packed], ""), (&[], &text)]
+    {
+        assert!(largest_batch(arguments, stdin) > full * 9 / 10, "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_stream_that_pauses_still_gets_its_answers() {
+    let mut solve = std::process::Command::new(env!("CARGO_BIN_EXE_ninefold"));
+    solve.args(["solve", "--backend", "cuda"]).env("LD_LIBRARY_PATH", &*STAND_IN);
+    let mut child = solve.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    stdin.write_all(&include_bytes!("../../data/easy.txt")[..82]).unwrap();
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(BufReader::new(stdout).lines().next()));
+    let answer = receiver.recv_timeout(Duration::from_secs(60));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(answer.unwrap().unwrap().unwrap().len(), 81);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The search on an NVIDIA GPU, one puzzle a thread. `search.cu` is its device side.
 //!
-//! Each worker thread sends its batch down a stream of its own and waits. While it does, the others
+//! Each worker thread sends its batch down a stream of its own and sleeps. While it does, the others
 //! parse, copy and print, and that is how all of those overlap.
 
 mod stream;
@@ -18,7 +18,7 @@ use crate::stash::Stash;
 use stream::{DEVICE_BYTES_PER_PUZZLE, Stream};
 
 const PTX: &str = include_str!("search.ptx");
-/// With [`Gpu::MOST_THREADS`], this keeps host memory under 1 GiB.
+/// With [`Gpu::MOST_THREADS`], this keeps host memory to about 1 GiB.
 const LARGEST_BATCH: usize = 1 << 17;
 const SMALLEST_BATCH: usize = 1 << 10;
 
@@ -30,7 +30,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Enough streams to fill the largest cards.
+    /// Enough streams to fill the largest cards, also while some wait for their slowest puzzles.
     pub const MOST_THREADS: usize = 8;
 
     /// Opens the first card, with batches that leave half of its free memory to others.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use cudarc::driver::sys::CUevent_flags::CU_EVENT_BLOCKING_SYNC;
 use cudarc::driver::{
-    CudaContext, CudaFunction, CudaModule, CudaSlice, CudaStream, DriverError, LaunchConfig,
-    PinnedHostSlice, PushKernelArg,
+    CudaContext, CudaEvent, CudaFunction, CudaModule, CudaSlice, CudaStream, DriverError,
+    LaunchConfig, PinnedHostSlice, PushKernelArg,
 };
 
 use crate::engine::request::{Finding, Goal};
@@ -24,6 +25,8 @@ pub const DEVICE_BYTES_PER_PUZZLE: usize =
 
 pub struct Stream {
     stream: Arc<CudaStream>,
+    /// A thread sleeps on this. Waiting for the stream itself would spin.
+    done: CudaEvent,
     kernels: [CudaFunction; 3],
     /// Puzzles go out and solutions come back in the same bytes.
     host_grids: PinnedHostSlice<u8>,
@@ -62,6 +65,7 @@ impl Stream {
             (grids, results)
         };
         Ok(Self {
+            done: context.new_event(Some(CU_EVENT_BLOCKING_SYNC))?,
             kernels: [
                 module.load_function("unpack")?,
                 module.load_function("search")?,
@@ -125,10 +129,13 @@ impl Stream {
                     stream.memcpy_dtoh(&self.grids.slice(..bytes), &mut *host_grids)?;
                 }
             }
-            stream.memcpy_dtoh(&self.results.slice(..count), &mut *host_results)
+            stream.memcpy_dtoh(&self.results.slice(..count), &mut *host_results)?;
+            self.done.record(stream)
         };
         // Also after an error, no copy may still be using the host's memory.
-        enqueue().and(stream.synchronize())?;
+        enqueue()
+            .and_then(|()| self.done.synchronize())
+            .inspect_err(|_| _ = stream.synchronize())?;
 
         let returned = host_results.iter().zip(host_grids.as_chunks().0);
         for (index, (finding, (&result, &cells))) in findings.iter_mut().zip(returned).enumerate() {
