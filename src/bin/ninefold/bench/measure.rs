@@ -19,6 +19,9 @@ use ninefold::{Backend, Cancel, Error};
 /// The rounds in which everything has a turn, whatever it costs.
 const FULL_ROUNDS: u32 = 3;
 
+/// A machine is quiet if its usual speed is this much of its best.
+const QUIET: f64 = 0.95;
+
 /// How many figures a sustained run gives.
 const SUSTAINED_SLICES: u32 = 60;
 
@@ -36,7 +39,7 @@ pub struct Options {
 impl Options {
     /// From when the rounds may end, to when they must.
     fn budget(&self) -> Range<Duration> {
-        let [least, most] = if self.quick { [3, 6] } else { [40, 55] };
+        let [least, most] = if self.quick { [3, 6] } else { [30, 57] };
         Duration::from_secs(least)..Duration::from_secs(most)
     }
 
@@ -53,11 +56,13 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// The time goes where a score is still in doubt. The rest sit out rounds, the slow ones most.
+    /// The time goes where a score is in doubt, and to several threads, which need a moment that is quiet
+    /// on all their cores. The rest sit out rounds, the slow ones most.
     fn has_a_turn(&self, round: u32, so_far: &Measurement) -> bool {
+        let is_in_doubt = || Method::Peaks.estimate(&[so_far]).error > LEAST_ERROR;
         round <= FULL_ROUNDS
-            || self.spent < TURN * round * 2 / 5
-            || self.is_scored && Method::Peaks.estimate(&[so_far]).error > LEAST_ERROR
+            || self.spent < TURN * round / 3
+            || self.is_scored && (so_far.setup.threads > 1 || is_in_doubt())
     }
 }
 
@@ -138,9 +143,14 @@ pub fn measure(
     Ok(record)
 }
 
+/// On a busy machine, a peak that has been seen often may still be that of a half quiet moment.
 fn is_settled(record: &BenchRecord) -> bool {
-    let figures = Figures::whole(record);
-    Threads::BOTH.into_iter().all(|threads| figures.score(threads).error <= LEAST_ERROR)
+    let peaks = Figures::whole(record);
+    let medians = Figures { method: Method::Medians, ..Figures::whole(record) };
+    Threads::BOTH.into_iter().all(|threads| {
+        let (best, usual) = (peaks.score(threads), medians.score(threads));
+        best.error <= LEAST_ERROR && usual.value >= QUIET * best.value
+    })
 }
 
 fn blank_record(options: &Options, plan: &Plan<'_>, workloads: Vec<WorkDone>) -> BenchRecord {
