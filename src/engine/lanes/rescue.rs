@@ -17,12 +17,11 @@ const GUESSES_PER_SOLUTION: u64 = 4;
 
 /// Guesses before the first fresh start.
 const FIRST_RESTART: u64 = 1000;
-/// The guesses of a fresh start that go to the usual cells. Most equivalents need no more.
-const USUAL_GUESSES: u64 = 100;
+/// The least that each fresh start is allowed. Most equivalents need no more.
+const ALLOWANCE: u64 = 200;
 
-/// A search that needs more is not lost but hard, as only pencil marks are known to be. Help then only
-/// slows it.
-const MOST_RESTARTS: u64 = 16;
+/// Pencil marks that need more are not lost but hard. Help then only slows them.
+const MOST_RESTARTS_OF_MARKS: u64 = 16;
 
 pub enum Advice {
     /// Drop the stack, and search the puzzle from its start under [`Rescue::transform`].
@@ -39,29 +38,38 @@ pub struct Rescue {
     restarts: u64,
     /// The guesses before the latest restart.
     restarted_at: u64,
+    is_foreseen: bool,
 }
 
 impl Rescue {
-    pub const NEW: Self = Self { failures: [0; CELLS], latest: None, restarts: 0, restarted_at: 0 };
+    pub const NEW: Self = Self {
+        failures: [0; CELLS],
+        latest: None,
+        restarts: 0,
+        restarted_at: 0,
+        is_foreseen: false,
+    };
 
     #[inline(always)]
     pub fn is_needed(finding: &Finding) -> bool {
         finding.guesses > PATIENCE + GUESSES_PER_SOLUTION * finding.solutions
     }
 
-    /// Whether a puzzle is pencil marks with hardly a given. Those hide far more from a sweep.
+    /// Notes whether the puzzle is pencil marks with hardly a given. Those hide far more from a sweep.
     #[inline(always)]
-    pub fn is_foreseen(puzzle: &Candidates) -> bool {
+    pub fn foresee(&mut self, puzzle: &Candidates) -> bool {
         let count =
             |test: fn(u16) -> bool| puzzle.0.iter().map(|&it| u16::from(test(it))).sum::<u16>();
         let givens = count(|marks| marks & marks.wrapping_sub(1) == 0);
-        givens < 17 && givens + count(|marks| marks == ANY_DIGIT as u16) < CELLS as u16 - 1
+        self.is_foreseen =
+            givens < 17 && givens + count(|marks| marks == ANY_DIGIT as u16) < CELLS as u16 - 1;
+        self.is_foreseen
     }
 
     /// Starts afresh for another puzzle. The failures are cleared only if they come to be used.
     #[inline(always)]
     pub fn forget(&mut self) {
-        (self.latest, self.restarts) = (None, 0);
+        (self.latest, self.restarts, self.is_foreseen) = (None, 0, false);
     }
 
     /// What turns the puzzle into the equivalent that is being searched, if one is.
@@ -82,17 +90,15 @@ impl Rescue {
     ) -> Advice {
         let (spent, allowance) = match self.restarts {
             0 => (guesses, FIRST_RESTART),
-            _ => (guesses - self.restarted_at, 2 * USUAL_GUESSES + self.restarted_at / 16),
+            // Allowances grow without bound, so some try is sure to finish.
+            _ => (guesses - self.restarted_at, ALLOWANCE + self.restarted_at / 16),
         };
-        if self.restarts == MOST_RESTARTS {
+        if self.is_foreseen && self.restarts == MOST_RESTARTS_OF_MARKS {
             return Advice::Guess(usual);
         }
         if may_restart && spent >= allowance {
             (self.latest, self.restarts, self.restarted_at) = (None, self.restarts + 1, guesses);
             return Advice::Restart;
-        }
-        if spent < USUAL_GUESSES {
-            return Advice::Guess(usual);
         }
         match self.latest {
             None => self.failures = [0; CELLS],

@@ -168,7 +168,8 @@ impl LaneSearch<'_, '_> {
                 self.admit(&slots.as_slice()[..puzzles.len()]);
                 for (marks, &slot) in puzzles.iter().zip(slots.as_slice()) {
                     self.memory.store[slot as usize % SLOTS] = Board::of(marks);
-                    self.counting_triads |= u64::from(Rescue::is_foreseen(marks)) << slot;
+                    let is_foreseen = self.memory.rescues[slot as usize % SLOTS].foresee(marks);
+                    self.counting_triads |= u64::from(is_foreseen) << slot;
                 }
                 gather(simd, &self.memory.store, slots, boards);
                 clear_peers(simd, boards);
