@@ -56,13 +56,9 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// The time goes where a score is in doubt, and to several threads, which need a moment that is quiet
-    /// on all their cores. The rest sit out rounds, the slow ones most.
-    fn has_a_turn(&self, round: u32, so_far: &Measurement) -> bool {
-        let is_in_doubt = || Method::Peaks.estimate(&[so_far]).error > LEAST_ERROR;
-        round <= FULL_ROUNDS
-            || self.spent < TURN * round / 3
-            || self.is_scored && (so_far.setup.threads > 1 || is_in_doubt())
+    /// Most of the time goes to the scores. The rest sit out rounds, the slow ones most.
+    fn has_a_turn(&self, round: u32) -> bool {
+        self.is_scored || round <= FULL_ROUNDS || self.spent < TURN * round / 3
     }
 }
 
@@ -116,7 +112,7 @@ pub fn measure(
 
     for round in 1.. {
         for (entry, measurement) in entries.iter_mut().zip(&mut record.measurements) {
-            if entry.has_a_turn(round, measurement) {
+            if entry.has_a_turn(round) {
                 let before = Instant::now();
                 let Speeds { mean, peak } = take(&entry.turn)?.with_context(|| {
                     format!("{} stalled, though it ran before", measurement.setup.solver)

@@ -57,8 +57,18 @@ fn by_peaks(measurements: &[&Measurement]) -> Estimate {
     let each: Vec<Estimate> = measurements.iter().map(|it| best_of(&it.peaks)).collect();
     Estimate {
         value: mean(each.iter().map(|it| it.value.ln())).exp(),
-        error: mean(each.iter().map(|it| it.error)).max(LEAST_ERROR),
+        error: mean(each.iter().map(|it| it.error)).max(discord(measurements)).max(LEAST_ERROR),
     }
+}
+
+/// A neighbour slows all workloads alike, so their peaks should stand equally far above their slow turns.
+/// One that does not has had no quiet moment. This is two standard errors of that height.
+fn discord(measurements: &[&Measurement]) -> f64 {
+    let height = |it: &&Measurement| (quantile(&it.peaks, 1.0) / quantile(&it.peaks, 0.1)).ln();
+    let heights: Vec<f64> = measurements.iter().map(height).collect();
+    let middle = mean(heights.iter().copied());
+    let variance = mean(heights.iter().map(|height| (height - middle).powi(2)));
+    2.0 * (variance / (heights.len() - 1).max(1) as f64).sqrt()
 }
 
 /// A peak is believed as far as other stretches bear it out: two more, or after few turns all of them.

@@ -61,6 +61,9 @@ fn text(records: &[BenchRecord], markup: Markup) -> String {
 fn a_neighbour_does_not_move_a_score_but_a_peak_seldom_seen_is_in_doubt() {
     let mut bursts = with_peaks("", |round| if round % 7 == 0 { 1e6 } else { 0.6e6 });
     assert_eq!(score(&bursts), "1.00 M ±1.5%");
+    let mut unlucky = bursts.clone();
+    unlucky.measurements[0].peaks.fill(0.6e6);
+    assert_eq!(score(&unlucky), "903 k ±20%");
     bursts.measurements.iter_mut().for_each(|measurement| measurement.peaks.truncate(30));
     assert_eq!(score(&bursts), "1.00 M ±51%");
     assert_eq!(score(&noisy("", 1e6)), "1.00 M ±22%");
