@@ -15,9 +15,9 @@ fn bash(desk: &Desk, script: &str) -> Command {
 }
 
 /// Runs the first example in `cluster.md` that has `word`, with these variables set.
-fn run_example(desk: &Desk, word: &str, variables: &[(&str, String)]) -> bool {
+fn run_example(desk: &Desk, word: &str, variables: &[(&str, String)]) -> Ran {
     let script = examples(include_str!("../../docs/cluster.md")).find(|it| it.contains(word));
-    bash(desk, script.unwrap()).envs(variables.iter().cloned()).ok().is_ok()
+    bash(desk, script.unwrap()).envs(variables.iter().cloned()).output().unwrap().into()
 }
 
 /// Runs all of a page's examples in turn. Each line of its `text` blocks must be one that they print.
@@ -73,8 +73,8 @@ fn gnu_parallel() {
         return eprintln!("skipped: GNU parallel is not installed");
     }
     let (desk, whole) = desk_and_answers();
-    // Stands in for ssh: it starts in another folder, and fails for a shard that is to be lost.
-    let ssh = "#!/bin/bash\ncd /; shift; [ \"$1\" = -- ] && shift; exec bash -c \"$*\"\n";
+    // Like a login, it starts in another folder and sets SHELL, in which parallel runs the job.
+    let ssh = "#!/bin/bash\ncd /; shift; [ \"$1\" = -- ] && shift; SHELL=$BASH bash -c \"$*\"\n";
     let lossy = format!(
         "#!/bin/bash\n[[ $* = *' 7/16 '* ]] && exit 1; exec {} \"$@\"\n",
         env!("CARGO_BIN_EXE_ninefold")
@@ -85,12 +85,11 @@ fn gnu_parallel() {
             .unwrap();
     }
     let path = format!("{}:{}", desk.0.path().display(), std::env::var("PATH").unwrap());
-    assert!(
-        !run_example(&desk, "parallel", &[("PATH", path)]) && !desk.path("solved.csv").exists()
-    );
+    run_example(&desk, "parallel", &[("PATH", path)]).gives(1, "").says("7: No such file");
+    assert!(!desk.path("solved.csv").exists());
     let remote = format!("--ssh {} --sshlogin 2/elsewhere", desk.path("ssh").display());
     for options in [String::new(), remote] {
-        assert!(run_example(&desk, "parallel", &[("PARALLEL", options)]));
+        run_example(&desk, "parallel", &[("PARALLEL", options)]).gives(0, "");
         assert!(desk.read("solved.csv") == whole);
         fs::remove_file(desk.path("solved.csv")).unwrap();
     }
@@ -103,6 +102,6 @@ fn slurm_array() {
     for task in 1..=64 {
         run_example(&desk, "#SBATCH", &[("SLURM_ARRAY_TASK_ID", task.to_string())]);
     }
-    assert!(run_example(&desk, "cat part", &[]));
+    run_example(&desk, "cat part", &[]).gives(0, "");
     assert!(desk.read("solved.csv") == whole);
 }
