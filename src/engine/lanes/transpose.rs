@@ -43,23 +43,21 @@ pub fn gather<S: Simd, V: Blocks<S>>(simd: S, store: &Store, places: V, boards: 
 #[inline(always)]
 pub fn gather_givens<S: Simd, V: Blocks<S>>(simd: S, puzzles: &[Grid], boards: &mut Boards<V>) {
     let sources = unroll!(lane in 16 => &puzzles[(lane % V::LEN).min(puzzles.len() - 1)].0);
-    *boards = [V::splat(simd, 0); WORDS];
     // The digits go through the same transposition, four to a word. The last group overlaps.
-    unroll!(group in 6 => {
-        let first = (16 * group).min(CELLS - 16);
-        let fours = transpose(unroll!(row in 4 => V::join(unroll!(block in 4 => {
-            u8x16::from_slice(simd, &sources[4 * block + row][first..][..16]).bitcast()
-        }))));
-        unroll!(i in 16 => if first + i >= 16 * group {
-            let (cell, digit) = (first + i, fours[i / 4] >> (i as u32 % 4 * 8) & 0xf);
-            // Digit 0 lands on the guard below, or falls off the end.
-            boards[cell % WORDS] |= match cell / WORDS {
-                0 => V::splat(simd, 1) << digit >> 1,
-                band => V::splat(simd, 1 << (10 * band - 1)) << digit,
-            };
+    let first = |group: usize| (16 * group).min(CELLS - 16);
+    let fours = unroll!(group in 6 => transpose(unroll!(row in 4 => V::join(unroll!(block in 4 => {
+        u8x16::from_slice(simd, &sources[4 * block + row][first(group)..][..16]).bitcast()
+    })))));
+    unroll!(word in 27 => {
+        let [top, middle, bottom] = unroll!(band in 3 => {
+            let cell = WORDS * band + word;
+            let byte = cell - first(cell / 16);
+            let digit = fours[cell / 16][byte / 4] >> (byte as u32 % 4 * 8) & 0xf;
+            V::splat(simd, 1 << (10 * band)) << digit
         });
+        // Digit 0 lands on the guard below, or falls off the end.
+        boards[word] = (top | middle | bottom) >> 1 & DIGITS;
     });
-    unroll!(i in 27 => boards[i] &= DIGITS);
 }
 
 /// The reverse of [`gather`].
