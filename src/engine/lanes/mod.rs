@@ -43,9 +43,9 @@ mod transpose;
 mod triads;
 mod vector;
 
-use fearless_simd::{Fallback, Level, u32x4};
+use fearless_simd::{Level, u32x4};
 pub use search::Memory;
-use search::search;
+use search::{search, search_portably};
 
 use super::request::{Request, Stopped};
 
@@ -66,7 +66,7 @@ pub fn search_at(
         Level::Sse2(simd) => search::<_, u32x4<_>>(simd, memory, request),
         #[cfg(target_arch = "aarch64")]
         Level::Neon(simd) => search::<_, u32x4<_>>(simd, memory, request),
-        _ => search::<_, u32x4<_>>(Fallback::new(), memory, request),
+        _ => search_portably(memory, request),
     }
 }
 

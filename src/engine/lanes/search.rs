@@ -11,7 +11,7 @@
 //!
 //! A board's course depends on that board alone, so answers do not depend on the vector width.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{Fallback, prelude::*, u32x4};
 use fearless_simd_macros::simd;
 
 use super::board::{Board, WORDS};
@@ -33,7 +33,9 @@ const STEPS_PER_REPORT: u32 = 2048;
 pub struct Memory {
     /// The board at `depth` in `slot`'s stack has the place `depth * SLOTS + slot`.
     store: Box<Store>,
-    rescues: Box<[Rescue]>,
+    rescues: Box<[Rescue; SLOTS]>,
+    /// A bit for each slot whose rescue is at work. Its stalled boards have their triads counted.
+    helped: u64,
     /// Each lane's solutions, on their way to a sink.
     twins: Box<[[Grid; 2]; MAX_LANES]>,
 }
@@ -44,7 +46,18 @@ impl Memory {
         const { assert!((CELLS + 1) * SLOTS <= PLACES) };
         let store = vec![Board::EMPTY; PLACES].try_into().unwrap_or_else(|_| unreachable!());
         let twins = Box::new([[Grid::EMPTY; 2]; MAX_LANES]);
-        Self { store, rescues: vec![Rescue::NEW; SLOTS].into(), twins }
+        Self { store, rescues: Box::new([Rescue::NEW; SLOTS]), helped: 0, twins }
+    }
+
+    /// Makes these slots ready for other puzzles.
+    #[inline(always)]
+    fn forget(&mut self, slots: &[u32]) {
+        if self.helped != 0 {
+            for slot in slots.iter().map(|&slot| slot as usize % SLOTS) {
+                self.rescues[slot].forget();
+                self.helped &= !(1 << slot);
+            }
+        }
     }
 }
 
@@ -61,8 +74,6 @@ struct LaneSearch<'a, 'b> {
     restarted: u64,
     /// A bit for each slot whose search has restarted, and will find a reported solution again.
     repeating: u64,
-    /// A bit for each slot whose stalled boards have their triads counted.
-    counting_triads: u64,
     free: Queue,
     moving: Queue,
     stalled: Queue,
@@ -71,6 +82,21 @@ struct LaneSearch<'a, 'b> {
 /// Searches every puzzle of `batch`, `V::LEN` boards at a time.
 #[simd]
 pub fn search<S: Simd, V: Blocks<S>>(
+    simd: S,
+    memory: &mut Memory,
+    request: &mut Request<'_>,
+) -> Result<(), Stopped> {
+    serve_queues::<S, V>(simd, memory, request)
+}
+
+/// The same in plain Rust. That is slow to optimise, and within `#[simd]` it would be optimised twice.
+#[inline(never)]
+pub fn search_portably(memory: &mut Memory, request: &mut Request<'_>) -> Result<(), Stopped> {
+    serve_queues::<_, u32x4<_>>(Fallback::new(), memory, request)
+}
+
+#[inline(always)]
+fn serve_queues<S: Simd, V: Blocks<S>>(
     simd: S,
     memory: &mut Memory,
     request: &mut Request<'_>,
@@ -88,7 +114,6 @@ pub fn search<S: Simd, V: Blocks<S>>(
         admitted: 0,
         unreported_solutions: 0,
         repeating: 0,
-        counting_triads: 0,
         free: Queue::EMPTY,
         moving: Queue::EMPTY,
         stalled: Queue::EMPTY,
@@ -118,7 +143,10 @@ pub fn search<S: Simd, V: Blocks<S>>(
                 open_blanks(simd, &mut boards);
                 search.admit(&places.as_slice()[..lanes]);
             } else if let Starts::Marks(puzzles) = search.request.puzzles {
-                search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut boards);
+                // With a place of their own, the other boards need never have an address.
+                let mut marked = [V::splat(simd, 0); WORDS];
+                search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut marked);
+                boards = marked;
             }
             search.advance(simd, &mut boards, places, (1 << lanes) - 1);
         }
@@ -144,13 +172,13 @@ impl LaneSearch<'_, '_> {
     /// Gives the next puzzles these slots.
     #[inline(always)]
     fn admit(&mut self, slots: &[u32]) {
-        for slot in slots.iter().map(|&slot| slot as usize % SLOTS) {
-            self.memory.rescues[slot].forget();
-            self.counting_triads &= !(1 << slot);
-            self.request.findings[self.admitted].clear();
-            self.puzzles[slot] = self.admitted;
-            self.admitted += 1;
+        self.memory.forget(slots);
+        let findings = &mut self.request.findings[self.admitted..];
+        for ((&slot, finding), puzzle) in slots.iter().zip(findings).zip(self.admitted..) {
+            finding.clear();
+            self.puzzles[slot as usize % SLOTS] = puzzle;
         }
+        self.admitted += slots.len();
     }
 
     /// Kept out of line, so that the search of givens stays small.
@@ -169,7 +197,7 @@ impl LaneSearch<'_, '_> {
                 for (marks, &slot) in puzzles.iter().zip(slots.as_slice()) {
                     self.memory.store[slot as usize % SLOTS] = Board::of(marks);
                     let is_foreseen = self.memory.rescues[slot as usize % SLOTS].foresee(marks);
-                    self.counting_triads |= u64::from(is_foreseen) << slot;
+                    self.memory.helped |= u64::from(is_foreseen) << slot;
                 }
                 gather(simd, &self.memory.store, slots, boards);
                 clear_peers(simd, boards);
@@ -333,7 +361,7 @@ impl LaneSearch<'_, '_> {
             #[inline(always)]
             || {
                 let is_wanted =
-                    |lane: usize| self.counting_triads >> (places[lane] as usize % SLOTS) & 1;
+                    |lane: usize| self.memory.helped >> (places[lane] as usize % SLOTS) & 1;
                 let wanted = (0..lanes).fold(0, |all, lane| all | is_wanted(lane) << lane);
                 if wanted == 0 {
                     return 0;
@@ -341,7 +369,8 @@ impl LaneSearch<'_, '_> {
                 let (mut narrowed, mut lost) = (*boards, V::splat(simd, 0));
                 count_triads(&mut narrowed);
                 unroll!(i in 27 => lost |= narrowed[i] ^ boards[i]);
-                let changed = wanted & !lost.simd_eq(0).to_bitmask();
+                // Shown where `lost` comes from, the optimiser ponders the portable code for many seconds.
+                let changed = wanted & !std::hint::black_box(lost).simd_eq(0).to_bitmask();
                 let targets = V::Mask::from_bitmask(simd, changed)
                     .select(places, V::splat(simd, SPARE as u32));
                 scatter(&narrowed, targets, &mut self.memory.store);
@@ -357,7 +386,7 @@ impl LaneSearch<'_, '_> {
         let (places, lanes) = self.stalled.take::<S, V>(simd, V::LEN);
         gather(simd, &self.memory.store, places, boards);
         let mut unsplit = (1 << lanes) - 1;
-        if self.counting_triads != 0 {
+        if self.memory.helped != 0 {
             unsplit &= !self.narrow(simd, boards, places, lanes);
         }
         let cells = choose(simd, boards);
@@ -366,15 +395,14 @@ impl LaneSearch<'_, '_> {
             let (place, mut cell) = (places[lane] as usize % PLACES, cells[lane] as usize);
             let slot = place % SLOTS;
             let finding = &mut self.request.findings[self.puzzles[slot]];
-            let board = &mut self.memory.store[place];
             let mut child = place + SLOTS;
             if Rescue::is_needed(finding) {
-                self.counting_triads |= 1 << slot;
+                self.memory.helped |= 1 << slot;
                 // A count may be shared among slots from its second solution on, and a sink cannot
                 // be asked for its first one back.
                 let may_restart = finding.solutions < 1 + u64::from(self.request.sink.is_none());
                 match self.memory.rescues[slot].advise(
-                    board,
+                    &self.memory.store[place],
                     place,
                     cell,
                     finding.guesses,
@@ -395,15 +423,14 @@ impl LaneSearch<'_, '_> {
                     continue;
                 }
                 if nothing_to_admit && let Some(idle) = self.free.pop() {
-                    self.memory.rescues[idle].forget();
-                    self.counting_triads &= !(1 << idle);
+                    self.memory.forget(&[idle as u32]);
                     self.puzzles[idle] = self.puzzles[slot];
                     self.moving.push(place);
                     child = idle;
                 }
             }
             finding.guesses += 1;
-            self.memory.store[child] = board.split(simd, cell);
+            self.memory.store[child] = self.memory.store[place].split(simd, cell);
             self.moving.push(child);
         }
     }
