@@ -95,9 +95,14 @@ impl Marks {
 
     /// The digits that a grid has.
     pub fn given(grid: &Grid) -> Self {
-        let mut cells = [0; 10];
-        (0..CELLS).for_each(|cell| cells[usize::from(grid.0[cell])] |= 1 << cell);
-        Self(std::array::from_fn(|digit| cells[digit + 1]))
+        // By bands, since a shift of 128 bits is slow.
+        let mut bands = [[0_u32; 16]; 3];
+        for (band, digits) in bands.iter_mut().zip(grid.0.as_chunks::<27>().0) {
+            (0..27).for_each(|place| band[usize::from(digits[place] % 16)] |= 1 << place);
+        }
+        let cells =
+            |digit| bands.iter().rfold(0, |all, it: &[_; 16]| all << 27 | Cells::from(it[digit]));
+        Self(std::array::from_fn(|digit: usize| cells(digit + 1)))
     }
 
     /// What the givens leave to a puzzle's blanks.

@@ -1,6 +1,6 @@
 //! A puzzle that may lose clues, and what can be said of a clue without a search.
 
-use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 
 use crate::analysis::marks::{ALL_CELLS, Cells, Marks, PEERS, UNITS, each_cell, units_of};
 use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Grid, UNITS_OF};
@@ -34,21 +34,28 @@ pub struct Draft {
     solution: Grid,
     /// Where the solution has each digit.
     places: Marks,
-    /// For each row, and in it for each digit from 1: a bit for each unit of its cell, and [`CLUE`].
-    units: [[u32; 16]; 9],
+    /// For each row and column, and in it for each digit from 0: its cell.
+    cells: [[u8; 9]; 18],
+    /// For each row, and in it for each digit from 0: a bit for each unit of its cell, and [`CLUE`]. The
+    /// digits go round twice, so that the eight others follow any one.
+    units: [[u32; 18]; 9],
 }
 
 impl Draft {
     /// `solution` must be the only one.
     pub fn new(puzzle: &Grid, solution: &Grid) -> Self {
-        let clues = (0..CELLS).fold(0, |all, cell| all | Cells::from(puzzle.0[cell] != 0) << cell);
-        let (marks, places) = (Candidates::of(puzzle), Marks::given(solution));
-        let mut units = [[CLUE; 16]; 9];
-        for (cell, (digit, given)) in solution.0.into_iter().zip(puzzle.0).enumerate() {
-            units[cell / 9][usize::from(digit % 16)] =
-                UNIT_BITS[cell] | if given == 0 { 0 } else { CLUE };
+        let (mut cells, mut units) = ([[0; 9]; 18], [[0; 18]; 9]);
+        for row in 0..9 {
+            for column in 0..9 {
+                let cell = 9 * row + column;
+                let digit = usize::from(solution.0[cell] - 1);
+                let bits = UNIT_BITS[cell] | if puzzle.0[cell] == 0 { 0 } else { CLUE };
+                (cells[row][digit], cells[9 + column][digit]) = (cell as u8, cell as u8);
+                (units[row][digit], units[row][digit + 9]) = (bits, bits);
+            }
         }
-        Self { clues, marks, solution: *solution, places, units }
+        let (clues, places) = (Marks::given(puzzle).cells(), Marks::given(solution));
+        Self { clues, marks: Candidates::of(puzzle), solution: *solution, places, cells, units }
     }
 
     pub fn puzzle(&self) -> Grid {
@@ -70,7 +77,9 @@ impl Draft {
         self.clues &= !cells_of(pair);
         for cell in pair {
             self.marks.0[cell] = ANY_DIGIT as u16;
-            self.units[cell / 9][usize::from(self.solution.0[cell])] &= !CLUE;
+            let (digit, units) = (self.digit_in(cell), &mut self.units[cell / 9]);
+            units[digit] &= !CLUE;
+            units[digit + 9] &= !CLUE;
         }
     }
 
@@ -101,16 +110,22 @@ impl Draft {
         }
     }
 
-    fn places_of_digit_in(&self, cell: usize) -> Cells {
-        self.places.0[usize::from(self.solution.0[cell]) - 1]
+    /// Counted from 0.
+    fn digit_in(&self, cell: usize) -> usize {
+        usize::from(self.solution.0[cell] - 1)
+    }
+
+    fn is_blank(&self, cell: usize) -> bool {
+        self.marks.0[cell] == ANY_DIGIT as u16
     }
 
     /// Whether `clues` leave the blank `cell` one candidate, or its digit one place in a unit.
     fn is_single(&self, cell: usize, clues: Cells) -> bool {
         let seen = self.places.0.iter().filter(|&places| places & clues & PEERS[cell] != 0);
-        let rivals =
-            ALL_CELLS & !(clues | 1 << cell | peers(self.places_of_digit_in(cell) & clues));
-        seen.count() == 8 || units_of(cell).iter().any(|&unit| rivals & UNITS[unit] == 0)
+        let own = self.places.0[self.digit_in(cell)] & clues;
+        let rivals = ALL_CELLS & !(clues | 1 << cell | peers(own));
+        let places = units_of(cell).map(|unit| rivals & UNITS[unit]);
+        (seen.count() == 8) | places.contains(&0)
     }
 
     /// Whether part of a line through `cell` can change places with a line beside it, and disturb no other
@@ -120,11 +135,11 @@ impl Draft {
         let ways = [(row, 9, 1), (row, 9, 2), (column, 1, 1), (column, 1, 2)];
         ways.into_iter().any(|(line, stride, step)| {
             let beside = |at: usize| at + stride * ((line + step) % 3) - stride * (line % 3);
-            let (mut at, clues) = (cell, self.clues & !(1 << cell));
-            while clues & cells_of([at, beside(at)]) == 0 {
-                at = (self.places_of_digit_in(beside(at)) & UNITS[line]).trailing_zeros() as usize;
-                if at == cell {
-                    return true;
+            let mut at = cell;
+            while self.is_blank(beside(at)) {
+                at = self.cells[line][self.digit_in(beside(at))].into();
+                if at == cell || !self.is_blank(at) {
+                    return at == cell;
                 }
             }
             false
@@ -134,23 +149,23 @@ impl Draft {
     /// Whether the digit in `cell` can change places with some other, and disturb no other clue. Each
     /// lane tries one digit: a cell that changes forces a change on its peers that hold either.
     fn can_swap_digits(&self, cell: usize) -> bool {
-        let own = usize::from(self.solution.0[cell] % 16);
+        let own = self.digit_in(cell);
         let mut own_units = self.units.map(|row| row[own]);
         own_units[cell / 9] &= !CLUE;
         dispatch!(Level::new(), simd => {
-            let zero = u32x16::splat(simd, 0);
+            let zero = u32x8::splat(simd, 0);
             let mut changed = zero | UNIT_BITS[cell];
             loop {
                 let before = changed;
-                for row in self.units {
-                    let other = u32x16::from_slice(simd, &row);
+                for row in &self.units {
+                    let other = u32x8::from_slice(simd, &row[own + 1..][..8]);
                     changed |= (other & before & !CLUE).simd_eq(0).select(zero, other);
                 }
                 let between = changed;
                 for units in own_units {
                     changed |= (between & (units & !CLUE)).simd_eq(0).select(zero, zero | units);
                 }
-                let free = changed.simd_lt(CLUE).to_bitmask() & 0b11_1111_1110 & !(1 << own);
+                let free = changed.simd_lt(CLUE).to_bitmask();
                 let closed = free & changed.simd_eq(before).to_bitmask();
                 if closed != 0 || free == 0 {
                     return closed != 0;
