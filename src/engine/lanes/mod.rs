@@ -32,6 +32,17 @@ macro_rules! unroll {
     };
 }
 
+/// `fused!(a, b, c => a & b | c)` is that logic, in one instruction where there is one for it.
+///
+/// Left to itself, the compiler finds about half of these.
+macro_rules! fused {
+    ($a:ident $(= $x:expr)?, $b:ident $(= $y:expr)?, $c:ident $(= $z:expr)? => $logic:expr) => {{
+        $(let $a = $x;)? $(let $b = $y;)? $(let $c = $z;)?
+        const TRUTH_TABLE: i32 = { let ($a, $b, $c) = (0xf0, 0xcc, 0xaa); $logic & 0xff };
+        Words::ternary::<TRUTH_TABLE>($a, $b, $c).unwrap_or($logic)
+    }};
+}
+
 mod board;
 mod choose;
 mod endgame;

@@ -32,12 +32,12 @@ pub fn row_triads<S: Simd, V: Words<S>>(boards: &Boards<V>, stack: usize) -> [V;
 
 #[inline(always)]
 pub fn any<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
-    a | b | c
+    fused!(a, b, c => a | b | c)
 }
 
 #[inline(always)]
 fn twice<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
-    a & b | (a | b) & c
+    fused!(a, b, c => a & b | (a | b) & c)
 }
 
 /// The digits that each triad of a box may keep, given the parallel triads of the two boxes in line
@@ -48,7 +48,7 @@ fn twice<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
 fn allowed<S: Simd, V: Words<S>>(one: [V; 3], other: [V; 3]) -> [V; 3] {
     unroll!(line in 3 => {
         let (a, b) = ((line + 1) % 3, (line + 2) % 3);
-        one[a] & other[b] | one[b] & other[a]
+        fused!(across = one[a] & other[b], x = one[b], y = other[a] => across | x & y)
     })
 }
 
@@ -88,38 +88,50 @@ pub fn sweep<S: Simd, V: Words<S>, const CHECK: bool>(simd: S, boards: &mut Boar
     let (mut open, mut repeated, mut filled) = (zero, zero, zero | GUARDS);
     unroll!(stack in 3 => {
         // Locked candidates along rows, then along columns.
-        let keep = allowed(row_triads(boards, (stack + 1) % 3), row_triads(boards, (stack + 2) % 3));
-        let cells = unroll!(i in 9 => boards[word(stack, i)] & keep[i / 3]);
-        let columns = unroll!(c in 3 => any(unroll!(r in 3 => cells[3 * r + c])));
-        let keep = allowed(
+        let cells = unroll!(i in 9 => boards[word(stack, i)]);
+        let by_row = allowed(row_triads(boards, (stack + 1) % 3), row_triads(boards, (stack + 2) % 3));
+        let columns = unroll!(c in 3 => {
+            let mut triad = cells[c] & by_row[0];
+            unroll!(r in 2 => triad = fused!(triad, cell = cells[3 * r + 3 + c], keep = by_row[r + 1] => triad | cell & keep));
+            triad
+        });
+        let by_column = allowed(
             unroll!(c in 3 => columns[c].rotate_bands(1)),
             unroll!(c in 3 => columns[c].rotate_bands(2)),
         );
-        let cells = unroll!(i in 9 => cells[i] & keep[i % 3]);
+        let cells = unroll!(i in 9 => {
+            fused!(cell = cells[i], row = by_row[i / 3], column = by_column[i % 3] => cell & row & column)
+        });
 
         // Hidden singles. After the step above, one in a row or column is one in its box too.
-        let columns = unroll!(c in 3 => columns[c] & keep[c]);
+        let columns = unroll!(c in 3 => columns[c] & by_column[c]);
         let rows = unroll!(r in 3 => any(unroll!(c in 3 => cells[3 * r + c])));
-        let lone = !(twice(rows) | twice(columns));
+        let shared = twice(rows) | twice(columns);
         let cells = unroll!(i in 9 => {
-            let without_lone = (V::splat(simd, GUARDS) - (cells[i] & lone)) & GUARDS;
-            cells[i] & (lone | without_lone.spread())
+            let without_lone = ((V::splat(simd, GUARDS) - (cells[i] & !shared)) & GUARDS).spread();
+            fused!(without_lone, cell = cells[i], shared => cell & (!shared | without_lone))
         });
 
         // Naked singles leave their box. The next locked candidates take them off their lines.
-        let (mut placed, mut sum) = (zero, zero);
+        let (mut placed, mut sum) = ([zero; 3], zero);
         let undecided = unroll!(i in 9 => {
             let several = cells[i].without_lowest().occupied();
-            let single = cells[i] & !several.spread();
+            let undecided = several.spread();
             open += several >> 9;
-            placed |= single;
+            placed[i / 3] = match i % 3 {
+                0 => cells[i] & !undecided,
+                _ => fused!(placed = placed[i / 3], cell = cells[i], undecided => placed | cell & !undecided),
+            };
             if CHECK {
-                sum += single;
+                sum += cells[i] & !undecided;
                 filled &= cells[i] + DIGITS;
             }
-            several.spread()
+            undecided
         });
-        unroll!(i in 9 => boards[word(stack, i)] = cells[i] & !(undecided[i] & placed));
+        let placed = any(placed);
+        unroll!(i in 9 => {
+            boards[word(stack, i)] = fused!(cell = cells[i], undecided = undecided[i], placed => cell & !(undecided & placed));
+        });
         if CHECK {
             // A sum differs from a union exactly when two terms share a bit.
             repeated |= sum ^ placed;

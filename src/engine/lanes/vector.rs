@@ -1,6 +1,6 @@
 //! Boards side by side: one vector holds the same word of 4, 8 or 16 of them.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x4};
 
 use super::board::{DIGITS, GUARDS, WORDS};
 
@@ -35,6 +35,60 @@ pub trait Words<S: Simd>: SimdInt<S, Element = u32> {
     fn rotate_bands(self, bands: u32) -> Self {
         self >> (10 * bands) | self << (30 - 10 * bands)
     }
+
+    /// Any logic of three vectors, if one instruction can do it. See `fused!`.
+    #[inline(always)]
+    fn ternary<const TRUTH_TABLE: i32>(self, _: Self, _: Self) -> Option<Self> {
+        None
+    }
 }
 
-impl<S: Simd, V: SimdInt<S, Element = u32>> Words<S> for V {}
+impl<S: Simd> Words<S> for u32x4<S> {}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use fearless_simd::x86::{Avx2, Avx512};
+    use fearless_simd::{kernel, prelude::*, u32x8, u32x16};
+
+    use super::Words;
+
+    kernel!(
+        #[inline(always)]
+        fn ternary<const TRUTH_TABLE: i32>(
+            avx512: Avx512,
+            a: __m512i,
+            b: __m512i,
+            c: __m512i,
+        ) -> u32x16<Avx512> {
+            _mm512_ternarylogic_epi32::<TRUTH_TABLE>(a, b, c).simd_into(avx512)
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn rotate_bands(avx512: Avx512, words: __m512i, bands: u32) -> u32x16<Avx512> {
+            let below = _mm512_slli_epi32::<2>(words);
+            _mm512_shldv_epi32(words, below, _mm512_set1_epi32(30 - 10 * bands as i32))
+                .simd_into(avx512)
+        }
+    );
+
+    impl Words<Avx512> for u32x16<Avx512> {
+        #[inline(always)]
+        fn rotate_bands(self, bands: u32) -> Self {
+            rotate_bands(self.simd, self.into(), bands)
+        }
+
+        #[inline(always)]
+        fn ternary<const TRUTH_TABLE: i32>(self, b: Self, c: Self) -> Option<Self> {
+            Some(ternary::<TRUTH_TABLE>(self.simd, self.into(), b.into(), c.into()))
+        }
+    }
+
+    impl Words<Avx2> for u32x8<Avx2> {}
+
+    #[cfg(test)]
+    impl Words<Avx2> for u32x16<Avx2> {}
+}
