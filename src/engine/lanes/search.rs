@@ -225,7 +225,8 @@ impl LaneSearch<'_, '_> {
         places: V,
         used: u64,
     ) {
-        let first = sweep::<S, V, false>(simd, boards);
+        // Left to the optimiser, the count's 27 terms would wait on the stack until it is needed.
+        let open_before = std::hint::black_box(sweep::<S, V, false>(simd, boards).open);
         let last = sweep::<S, V, true>(simd, boards);
         scatter(boards, places, &mut self.memory.store);
         self.request.sweeps += 2 * u64::from(used.count_ones());
@@ -250,7 +251,8 @@ impl LaneSearch<'_, '_> {
         }
 
         // After so little progress, a guess gains more than another round.
-        let stalled = alive & (first.open - last.open).simd_le(1).to_bitmask();
+        let stalled = alive &(open_before - last.open)
+.simd_le(1).to_bitmask();
         let popped = used & !alive;
         let freed = answered | popped & places.simd_lt(SLOTS as u32).to_bitmask();
         let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);
