@@ -12,35 +12,36 @@ use super::vector::{Boards, Words};
 #[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
 #[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
 pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> V {
-    let zero = V::splat(simd, 0);
-    let (mut undecided, mut rank) = ([zero; WORDS], [zero; WORDS]);
+    // From here on each cell has a byte, which lets one instruction compare three of them.
+    let mut ranks = *boards;
     let weights = unroll!(i in 27 => {
-        let second = boards[i].without_lowest();
-        let third = second.without_lowest();
-        let [two, three, four] = [second.occupied(), third.occupied(), third.without_lowest().occupied()];
-        undecided[i] = two.spread();
-        // Ranks sit above the largest sum of weights, which is 42.
-        rank[i] = (two ^ three) >> 1 | (three ^ four) >> 2;
-        (two + (two ^ three)) >> 9
+        let [weight, rank] = boards[i].weight_and_rank();
+        ranks[i] = rank;
+        weight
     });
-
     let triads = unroll!(i in 9 => weights[3 * i] + weights[3 * i + 1] + weights[3 * i + 2]);
     let rows = unroll!(row in 3 => triads[3 * row] + triads[3 * row + 1] + triads[3 * row + 2]);
     let boxes = unroll!(stack in 3 => triads[stack] + triads[stack + 3] + triads[stack + 6]);
     let row_and_box = unroll!(i in 9 => rows[i / 3] + boxes[i % 3] - triads[i]);
     let rest_of_column = unroll!(column in 9 => {
         let triad = weights[column] + weights[column + 9] + weights[column + 18];
-        triad.rotate_bands(1) + triad.rotate_bands(2)
+        (triad >> 8) + (triad >> 16) + (triad << 8) + (triad << 16)
+    });
+
+    // A sum of weights is at most 42, so it only decides within a rank.
+    let mut best = V::splat(simd, 0).to_bytes();
+    let mut words = best;
+    unroll!(i in 27 => {
+        let scores = (ranks[i] + row_and_box[i / 3] + rest_of_column[i % 9]).to_bytes();
+        best = best.max(scores);
+        words = best.simd_eq(scores).select(V::ByteVector::splat(simd, i as u8), words);
     });
 
     // With the score above the cell's number, a maximum picks both.
-    let mut best = [zero; 3];
-    unroll!(i in 27 => {
-        let scores = (rank[i] + row_and_box[i / 3] + rest_of_column[i % 9]) & undecided[i];
-        unroll!(band in 3 => {
-            let score = scores << (22 - 10 * band as u32) & !0 << 22;
-            best[band] = best[band].max(score | (WORDS * band + i) as u32);
-        });
+    let cells = V::from_bytes(words) + u32::from_le_bytes([0, 0, WORDS as u8, 2 * WORDS as u8]);
+    let [top, middle, bottom] = unroll!(band in 3 => {
+        let byte = 8 * (band as u32 + 1);
+        (V::from_bytes(best) >> byte & 0xff) << 8 | cells >> byte & 0xff
     });
-    best[0].max(best[1]).max(best[2]) & 0x7f
+    top.max(middle).max(bottom) & 0xff
 }

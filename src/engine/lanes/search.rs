@@ -251,8 +251,7 @@ impl LaneSearch<'_, '_> {
         }
 
         // After so little progress, a guess gains more than another round.
-        let stalled = alive &(open_before - last.open)
-.simd_le(1).to_bitmask();
+        let stalled = alive & (open_before - last.open).simd_le(1).to_bitmask();
         let popped = used & !alive;
         let freed = answered | popped & places.simd_lt(SLOTS as u32).to_bitmask();
         let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);

@@ -36,6 +36,24 @@ pub trait Words<S: Simd>: SimdInt<S, Element = u32> {
         self >> (10 * bands) | self << (30 - 10 * bands)
     }
 
+    /// What `choose` makes of each cell, in the upper three bytes:
+    ///
+    /// | Candidates | 1 | 2   | 3   | more |
+    /// |------------|---|-----|-----|------|
+    /// | Weight     | 0 | 2   | 1   | 1    |
+    /// | Rank       | 0 | 192 | 128 | 64   |
+    #[inline(always)]
+    fn weight_and_rank(self) -> [Self; 2] {
+        let (mut left, one) = (self, Self::ByteVector::splat(self.token(), 1));
+        // Each guard is in a byte of its own.
+        let [two, three, four] = unroll!(_time in 3 => {
+            left = left.without_lowest();
+            Self::from_bytes(left.occupied().to_bytes().min(one))
+        });
+        let weight = two + two - three;
+        [weight, (weight + two - four) << 6]
+    }
+
     /// Any logic of three vectors, if one instruction can do it. See `fused!`.
     #[inline(always)]
     fn ternary<const TRUTH_TABLE: i32>(self, _: Self, _: Self) -> Option<Self> {
@@ -75,7 +93,38 @@ mod x86 {
         }
     );
 
+    kernel!(
+        #[inline(always)]
+        fn weight_and_rank(avx512: Avx512, without_lowest: __m512i) -> [u32x16<Avx512>; 2] {
+            // A cell without its lowest candidate has no 1, and so fits a byte.
+            let first_bits = _mm512_set1_epi64(i64::from_le_bytes([0, 1, 11, 21, 0, 33, 43, 53]));
+            let cells = _mm512_maskz_multishift_epi64_epi8(
+                0xeeee_eeee_eeee_eeee,
+                first_bits,
+                without_lowest,
+            );
+            let spare = _mm512_popcnt_epi8(cells);
+            let weights = _mm512_broadcast_i32x4(_mm_set_epi64x(
+                1,
+                i64::from_le_bytes([0, 2, 1, 1, 1, 1, 1, 1]),
+            ));
+            let ranks = _mm512_broadcast_i32x4(_mm_set_epi64x(
+                64,
+                i64::from_le_bytes([0, 192, 128, 64, 64, 64, 64, 64]),
+            ));
+            [
+                _mm512_shuffle_epi8(weights, spare).simd_into(avx512),
+                _mm512_shuffle_epi8(ranks, spare).simd_into(avx512),
+            ]
+        }
+    );
+
     impl Words<Avx512> for u32x16<Avx512> {
+        #[inline(always)]
+        fn weight_and_rank(self) -> [Self; 2] {
+            weight_and_rank(self.simd, self.without_lowest().into())
+        }
+
         #[inline(always)]
         fn rotate_bands(self, bands: u32) -> Self {
             rotate_bands(self.simd, self.into(), bands)
