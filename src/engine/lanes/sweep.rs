@@ -113,27 +113,23 @@ pub fn sweep<S: Simd, V: Words<S>, const CHECK: bool>(simd: S, boards: &mut Boar
         });
 
         // Naked singles leave their box. The next locked candidates take them off their lines.
-        let (mut placed, mut sum) = ([zero; 3], zero);
         let undecided = unroll!(i in 9 => {
             let several = cells[i].without_lowest().occupied();
-            let undecided = several.spread();
             open += several >> 9;
-            placed[i / 3] = match i % 3 {
-                0 => cells[i] & !undecided,
-                _ => fused!(placed = placed[i / 3], cell = cells[i], undecided => placed | cell & !undecided),
-            };
             if CHECK {
-                sum += cells[i] & !undecided;
                 filled &= cells[i] + DIGITS;
             }
-            undecided
+            several.spread()
         });
-        let placed = any(placed);
+        let singles = unroll!(i in 9 => cells[i] & !undecided[i]);
+        let placed = any(unroll!(r in 3 => any(unroll!(c in 3 => singles[3 * r + c]))));
         unroll!(i in 9 => {
             boards[word(stack, i)] = fused!(cell = cells[i], undecided = undecided[i], placed => cell & !(undecided & placed));
         });
         if CHECK {
             // A sum differs from a union exactly when two terms share a bit.
+            let mut sum = zero;
+            unroll!(i in 9 => sum += singles[i]);
             repeated |= sum ^ placed;
         }
     });
