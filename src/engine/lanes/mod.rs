@@ -46,6 +46,7 @@ macro_rules! fused {
 mod board;
 mod choose;
 mod endgame;
+mod memory;
 mod queue;
 mod rescue;
 mod search;
@@ -55,7 +56,7 @@ mod triads;
 mod vector;
 
 use fearless_simd::{Level, u32x4};
-pub use search::Memory;
+pub use memory::Memory;
 use search::{search, search_portably};
 
 use super::request::{Request, Stopped};

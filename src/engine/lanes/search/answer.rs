@@ -1,0 +1,104 @@
+//! What becomes of the solutions that a round has found.
+
+use fearless_simd::prelude::*;
+
+use super::{LaneSearch, each};
+use crate::engine::lanes::queue::SLOTS;
+use crate::engine::lanes::transpose::{Blocks, PLACES};
+use crate::puzzle::Candidates;
+
+impl LaneSearch<'_, '_> {
+    /// Counts a board's solutions. Returns whether its puzzle has now reached the limit.
+    #[inline(always)]
+    pub(super) fn record<S: Simd>(&mut self, simd: S, place: usize, solutions: u64) -> bool {
+        let (slot, goal) = (place % SLOTS, self.request.goal);
+        let finding = &mut self.request.findings[self.puzzles[slot]];
+        let is_first = finding.solutions == 0;
+        let wanted = solutions.min(goal.limit - finding.solutions);
+        finding.solutions += wanted;
+        self.unreported_solutions += wanted;
+        let is_done = finding.solutions == goal.limit;
+        if self.restarted >> slot & 1 == 1 {
+            self.record_restarted(simd, place, is_first && solutions == 1);
+        } else if goal.keep_solution && is_first {
+            self.memory.store[place % PLACES].write_solution(simd, &mut finding.solution);
+        }
+        is_done
+    }
+
+    /// A board with two solutions has no digits to write, and so never `is_the_only_one`.
+    #[cold]
+    #[inline(never)]
+    fn record_restarted<S: Simd>(&mut self, simd: S, place: usize, is_the_only_one: bool) {
+        let (slot, board) = (place % SLOTS, &self.memory.store[place % PLACES]);
+        let solution = &mut self.request.findings[self.puzzles[slot]].solution;
+        let transform = self.memory.rescues[slot].transform();
+        if is_the_only_one {
+            simd.vectorize(
+                #[inline(always)]
+                || board.write_solution(simd, solution),
+            );
+            transform.iter().for_each(|transform| *solution = transform.undo(solution));
+        }
+        self.unreported_solutions =
+            self.unreported_solutions.saturating_sub(self.repeating >> slot & 1);
+        self.repeating &= !(1 << slot);
+        self.restarted &= !(u64::from(transform.is_none()) << slot);
+    }
+
+    /// Gives the sink the solutions of the `solved` lanes, of which `twins` have an open rectangle.
+    /// Returns the lanes whose puzzles have now reached the limit.
+    #[inline(never)]
+    pub(super) fn list<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        places: V,
+        solved: u64,
+        twins: u64,
+    ) -> u64 {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                // All are written first, since bytes that have just been written are slow to copy.
+                for lane in each(solved) {
+                    let board = &self.memory.store[places[lane] as usize % PLACES];
+                    board.write_twins(simd, &mut self.memory.twins[lane]);
+                }
+                let mut answered = 0;
+                for lane in each(solved) {
+                    let (place, count) = (places[lane] as usize % PLACES, 1 + (twins >> lane & 1));
+                    answered |= u64::from(self.hand_over(place, lane, count as usize)) << lane;
+                }
+                answered
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn hand_over(&mut self, place: usize, lane: usize, count: usize) -> bool {
+        let grids = &mut self.memory.twins[lane][..count];
+        let (slot, limit) = (place % SLOTS, self.request.goal.limit);
+        let (puzzle, transform) = (self.puzzles[slot], self.memory.rescues[slot].transform());
+        let (Some(sink), finding) = (&mut self.request.sink, &mut self.request.findings[puzzle])
+        else {
+            return false;
+        };
+        if let Some(transform) = transform {
+            grids.iter_mut().for_each(|grid| *grid = transform.undo(grid));
+        }
+        let (wanted, others) =
+            grids.split_at(grids.len().min((limit - finding.solutions).min(2) as usize));
+        (sink.solutions)(puzzle, wanted);
+        finding.solutions += wanted.len() as u64;
+        self.unreported_solutions += wanted.len() as u64;
+        if finding.solutions < limit {
+            return false;
+        }
+        if let Some(rest) = self.request.rest_of(puzzle) {
+            let stack = (slot..place).step_by(SLOTS).rev().map(|it| self.memory.store[it].marks());
+            rest.extend(others.iter().map(Candidates::of));
+            rest.extend(stack.map(|marks| transform.map_or(marks, |it| it.undo_marks(&marks))));
+        }
+        true
+    }
+}

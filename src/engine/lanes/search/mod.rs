@@ -1,0 +1,220 @@
+//! The depth-first searches of many puzzles, interleaved so that every vector is full.
+//!
+//! Each puzzle in flight owns a *slot*, with a stack of boards. The slot's top board waits in one of
+//! three queues, and each step serves a queue that can fill a vector:
+//!
+//! ```text
+//! free ──admit──▶ moving ──sweep──▶ stalled ──guess, push──▶ moving
+//!                            ├────▶ moving     (cells are still being decided)
+//!                            └────▶ dead or solved: pop, to moving or to free
+//! ```
+//!
+//! A board's course depends on that board alone, so answers do not depend on the vector width.
+
+mod answer;
+mod guess;
+
+use fearless_simd::{Fallback, prelude::*, u32x4};
+use fearless_simd_macros::simd;
+
+use super::board::{Board, WORDS};
+use super::endgame::{MOST_OPEN, RECTANGLE, lines_complete, solutions_in_sight};
+use super::memory::Memory;
+use super::queue::{Queue, SLOTS};
+use super::sweep::{clear_peers, open_blanks, sweep};
+use super::transpose::{Blocks, gather, gather_givens, scatter};
+use super::vector::{Boards, MAX_LANES};
+use crate::engine::request::{Goal, Request, Starts, Stopped};
+use crate::puzzle::Candidates;
+
+/// Steps between two reports to the batch's watcher: a millisecond or so.
+const STEPS_PER_REPORT: u32 = 2048;
+
+struct LaneSearch<'a, 'b> {
+    memory: &'a mut Memory,
+    request: &'a mut Request<'b>,
+    /// Each slot's puzzle, as an index into the batch.
+    puzzles: [usize; SLOTS],
+    admitted: usize,
+    unreported_solutions: u64,
+    /// The most undecided cells that a board may have for its solutions to be read off it.
+    most_open: u32,
+    /// A bit for each slot whose search may have restarted.
+    restarted: u64,
+    /// A bit for each slot whose search has restarted, and will find a reported solution again.
+    repeating: u64,
+    free: Queue,
+    moving: Queue,
+    stalled: Queue,
+}
+
+/// Searches every puzzle of `batch`, `V::LEN` boards at a time.
+#[simd]
+pub fn search<S: Simd, V: Blocks<S>>(
+    simd: S,
+    memory: &mut Memory,
+    request: &mut Request<'_>,
+) -> Result<(), Stopped> {
+    serve_queues::<S, V>(simd, memory, request)
+}
+
+/// The same in plain Rust. That is slow to optimise, and within `#[simd]` it would be optimised twice.
+#[inline(never)]
+pub fn search_portably(memory: &mut Memory, request: &mut Request<'_>) -> Result<(), Stopped> {
+    serve_queues::<_, u32x4<_>>(Fallback::new(), memory, request)
+}
+
+#[inline(always)]
+fn serve_queues<S: Simd, V: Blocks<S>>(
+    simd: S,
+    memory: &mut Memory,
+    request: &mut Request<'_>,
+) -> Result<(), Stopped> {
+    let mut search = LaneSearch {
+        most_open: match request.goal {
+            _ if request.sink.is_some() => RECTANGLE,
+            Goal { limit: 1, keep_solution: true } => 0,
+            _ => MOST_OPEN,
+        },
+        restarted: 0,
+        memory,
+        request,
+        puzzles: [0; SLOTS],
+        admitted: 0,
+        unreported_solutions: 0,
+        repeating: 0,
+        free: Queue::EMPTY,
+        moving: Queue::EMPTY,
+        stalled: Queue::EMPTY,
+    };
+    // With three vectors of slots in three queues, one queue can always fill a vector.
+    (0..3 * V::LEN).for_each(|slot| search.free.push(slot));
+    let mut boards = [V::splat(simd, 0); WORDS];
+    loop {
+        for _ in 0..STEPS_PER_REPORT {
+            let waiting = search.request.puzzles.len() - search.admitted;
+            let admit = waiting > 0 && search.free.len() >= V::LEN;
+            if !admit && search.stalled.len() > search.moving.len().min(V::LEN - 1) {
+                search.guess(simd, &mut boards);
+                continue;
+            }
+            let (places, lanes) = match admit {
+                true => search.free.take::<S, V>(simd, waiting),
+                false => search.moving.take(simd, V::LEN),
+            };
+            if lanes == 0 {
+                return search.report();
+            }
+            if !admit {
+                gather(simd, &search.memory.store, places, &mut boards);
+            } else if let Starts::Givens(puzzles) = search.request.puzzles {
+                gather_givens(simd, &puzzles[search.admitted..], &mut boards);
+                open_blanks(simd, &mut boards);
+                search.admit(&places.as_slice()[..lanes]);
+            } else if let Starts::Marks(puzzles) = search.request.puzzles {
+                // With a place of their own, the other boards need never have an address.
+                let mut marked = [V::splat(simd, 0); WORDS];
+                search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut marked);
+                boards = marked;
+            }
+            search.advance(simd, &mut boards, places, (1 << lanes) - 1);
+        }
+        search.report()?;
+    }
+}
+
+/// The lanes whose bits are set.
+#[inline(always)]
+fn each(mut lanes: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (lanes != 0).then(|| lanes.trailing_zeros() as usize % MAX_LANES);
+        lanes &= lanes.wrapping_sub(1);
+        lowest
+    })
+}
+
+impl LaneSearch<'_, '_> {
+    fn report(&mut self) -> Result<(), Stopped> {
+        (self.request.watch)(std::mem::take(&mut self.unreported_solutions))
+    }
+
+    /// Gives the next puzzles these slots.
+    #[inline(always)]
+    fn admit(&mut self, slots: &[u32]) {
+        self.memory.forget(slots);
+        let findings = &mut self.request.findings[self.admitted..];
+        for ((&slot, finding), puzzle) in slots.iter().zip(findings).zip(self.admitted..) {
+            finding.clear();
+            self.puzzles[slot as usize % SLOTS] = puzzle;
+        }
+        self.admitted += slots.len();
+    }
+
+    /// Kept out of line, so that the search of givens stays small.
+    #[inline(never)]
+    fn admit_marks<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        puzzles: &[Candidates],
+        slots: V,
+        boards: &mut Boards<V>,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                self.admit(&slots.as_slice()[..puzzles.len()]);
+                for (marks, &slot) in puzzles.iter().zip(slots.as_slice()) {
+                    self.memory.store[slot as usize % SLOTS] = Board::of(marks);
+                    let is_foreseen = self.memory.rescues[slot as usize % SLOTS].foresee(marks);
+                    self.memory.helped |= u64::from(is_foreseen) << slot;
+                }
+                gather(simd, &self.memory.store, slots, boards);
+                clear_peers(simd, boards);
+            },
+        )
+    }
+
+    /// Sweeps the boards for a round, and queues each for what it needs next.
+    #[inline(always)]
+    fn advance<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        boards: &mut Boards<V>,
+        places: V,
+        used: u64,
+    ) {
+        // Left to the optimiser, the count's 27 terms would wait on the stack until it is needed.
+        let open_before = std::hint::black_box(sweep::<S, V, false>(simd, boards).open);
+        let last = sweep::<S, V, true>(simd, boards);
+        scatter(boards, places, &mut self.memory.store);
+        self.request.sweeps += 2 * u64::from(used.count_ones());
+
+        let mut alive = last.broken.simd_eq(0).to_bitmask() & used;
+        let ending = alive & last.open.simd_le(self.most_open).to_bitmask();
+        let mut answered = 0;
+        if ending != 0 {
+            let complete = lines_complete(simd, boards);
+            let [single, twins] =
+                if self.most_open > 0 { solutions_in_sight(simd, boards) } else { [!0, 0] };
+            let mut solved = ending & complete & (single | twins);
+            alive &= !solved & !(ending & !complete);
+            if self.request.sink.is_some() {
+                answered = self.list(simd, places, solved, twins);
+                solved = 0;
+            }
+            for lane in each(solved) {
+                let is_done = self.record(simd, places[lane] as usize, 1 + (twins >> lane & 1));
+                answered |= u64::from(is_done) << lane;
+            }
+        }
+
+        // After so little progress, a guess gains more than another round.
+        let stalled = alive & (open_before - last.open).simd_le(1).to_bitmask();
+        let popped = used & !alive;
+        let freed = answered | popped & places.simd_lt(SLOTS as u32).to_bitmask();
+        let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);
+        self.free.push_lanes(simd, places & (SLOTS as u32 - 1), freed);
+        self.stalled.push_lanes(simd, places, stalled);
+        self.moving.push_lanes(simd, tops, used & !freed & !stalled);
+    }
+}
