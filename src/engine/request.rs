@@ -100,6 +100,8 @@ pub struct Request<'a> {
     pub sink: Option<Sink<'a>>,
     pub findings: &'a mut [Finding],
     pub watch: Watch<'a>,
+    /// Whether a lone puzzle may be searched in several places at once. That changes only its guesses.
+    pub may_guess_ahead: bool,
     /// Sweeps made by the lane search, over all lanes in use.
     pub sweeps: u64,
 }
@@ -117,6 +119,6 @@ impl<'a> Request<'a> {
         watch: Watch<'a>,
     ) -> Self {
         assert_eq!(puzzles.len(), findings.len());
-        Self { puzzles, goal, sink: None, findings, watch, sweeps: 0 }
+        Self { puzzles, goal, sink: None, findings, watch, may_guess_ahead: false, sweeps: 0 }
     }
 }

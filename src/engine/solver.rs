@@ -42,7 +42,7 @@ impl Outcome {
 
 /// Solves grids on the calling thread. Make one and reuse it: it allocates only when it is made.
 ///
-/// A batch fills the vector lanes, so it is about ten times faster than as many single calls.
+/// A batch keeps the vector lanes full, so it is three to fifteen times faster than as many single calls.
 ///
 /// ```
 /// use ninefold::{Grid, Outcome, Solver};
@@ -134,12 +134,9 @@ impl Solver {
         assert_eq!(puzzles.len(), results.len(), "there must be one result for each puzzle");
         for (puzzles, results) in puzzles.chunks(BLOCK).zip(results.chunks_mut(BLOCK)) {
             let findings = &mut self.findings[..puzzles.len()];
-            let finished = self.searcher.search(&mut Request::new(
-                Starts::Givens(puzzles),
-                goal,
-                findings,
-                &mut |_| Ok(()),
-            ));
+            let watch = &mut |_| Ok(());
+            let request = Request::new(Starts::Givens(puzzles), goal, findings, watch);
+            let finished = self.searcher.search(&mut Request { may_guess_ahead: true, ..request });
             finished.expect("this watcher stops nothing");
             results.iter_mut().zip(findings).for_each(|(result, finding)| *result = read(finding));
         }

@@ -210,6 +210,37 @@ fn a_puzzles_course_depends_on_neither_backend_nor_neighbours() {
 }
 
 #[test]
+fn a_lone_puzzle_takes_many_lanes_and_gets_the_answer_of_a_batch() {
+    let (mut puzzles, mut random) = (assorted(300, 9), random(9));
+    for hard in grids(HARD).into_iter().take(100) {
+        // With a clue gone, the few solutions lie far apart in a big search.
+        let mut loose = hard;
+        let clues: Vec<usize> = (0..CELLS).filter(|&cell| hard.0[cell] != 0).collect();
+        loose.0[clues[random.below(clues.len())]] = 0;
+        puzzles.extend([hard, loose]);
+    }
+    puzzles.extend(BRED.iter().chain([&IMPOSSIBLE]).map(|text| text.parse::<Grid>().unwrap()));
+    for goal in [Goal::solve(false), Goal::solve(true), Goal::count(1), Goal::count(2)] {
+        let answer = |it: &Finding| {
+            (it.solutions, (it.solutions == 1 && goal.keep_solution).then_some(it.solution))
+        };
+        let (batch, _) = run(&mut best(), &puzzles, goal);
+        for (name, mut search) in every_backend() {
+            let mut guessed_ahead = 0;
+            for (puzzle, expected) in puzzles.iter().zip(&batch) {
+                let (mut found, watch) = ([Finding::NOTHING], &mut |_| Ok(()));
+                let lone = Starts::Givens(std::slice::from_ref(puzzle));
+                let request = Request::new(lone, goal, &mut found, watch);
+                search(&mut Request { may_guess_ahead: true, ..request }).unwrap();
+                assert_eq!(answer(&found[0]), answer(expected), "{name}, {goal:?}: {puzzle}");
+                guessed_ahead += usize::from(found[0].guesses > expected.guesses);
+            }
+            assert!(guessed_ahead > 50, "{name}, {goal:?}: {guessed_ahead}");
+        }
+    }
+}
+
+#[test]
 fn clashing_givens_need_no_guess_on_any_engine() {
     let pairs = (0..CELLS)
         .flat_map(|a| (0..a).map(move |b| (a, b)))

@@ -23,6 +23,10 @@ impl Queue {
         self.len
     }
 
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
     #[inline(always)]
     pub fn push(&mut self, place: usize) {
         self.places[self.len] = place as u32;

@@ -11,7 +11,7 @@ use crate::engine::request::Finding;
 use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Transform};
 
 /// Guesses before help arrives. Few of the hardest puzzles need this many, so they seldom pay.
-const PATIENCE: u64 = 400;
+pub const PATIENCE: u64 = 400;
 /// A count is not lost while it keeps finding solutions.
 const GUESSES_PER_SOLUTION: u64 = 4;
 

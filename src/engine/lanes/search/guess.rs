@@ -22,6 +22,9 @@ impl LaneSearch<'_, '_> {
             unsplit &= !self.narrow(simd, boards, places, lanes);
         }
         let cells = choose(simd, boards);
+        if self.team.is_some() {
+            return self.guess_as_team(simd, &places.as_slice()[..lanes], cells);
+        }
         let nothing_to_admit = self.admitted == self.request.puzzles.len();
         for lane in each(unsplit) {
             let (place, mut cell) = (places[lane] as usize % PLACES, cells[lane] as usize);
@@ -62,9 +65,15 @@ impl LaneSearch<'_, '_> {
                 }
             }
             finding.guesses += 1;
-            self.memory.store[child] = self.memory.store[place].split(simd, cell);
-            self.moving.push(child);
+            self.split(simd, place, cell, child);
         }
+    }
+
+    /// Queues the first side of a guess at `child`, and leaves the second at `place`.
+    #[inline(always)]
+    pub(super) fn split<S: Simd>(&mut self, simd: S, place: usize, cell: usize, child: usize) {
+        self.memory.store[child] = self.memory.store[place].split(simd, cell);
+        self.moving.push(child);
     }
 
     /// Counts the triads of those stalled boards that need it. Gives the lanes of those that have lost

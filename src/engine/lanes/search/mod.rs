@@ -13,9 +13,11 @@
 
 mod answer;
 mod guess;
+mod team;
 
 use fearless_simd::{Fallback, prelude::*, u32x4};
 use fearless_simd_macros::simd;
+use team::Team;
 
 use super::board::{Board, WORDS};
 use super::endgame::{MOST_OPEN, RECTANGLE, lines_complete, solutions_in_sight};
@@ -43,6 +45,7 @@ struct LaneSearch<'a, 'b> {
     restarted: u64,
     /// A bit for each slot whose search has restarted, and will find a reported solution again.
     repeating: u64,
+    team: Option<Team>,
     free: Queue,
     moving: Queue,
     stalled: Queue,
@@ -77,6 +80,7 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
             _ => MOST_OPEN,
         },
         restarted: 0,
+        team: Team::of(request),
         memory,
         request,
         puzzles: [0; SLOTS],
@@ -87,14 +91,15 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
         moving: Queue::EMPTY,
         stalled: Queue::EMPTY,
     };
-    // With three vectors of slots in three queues, one queue can always fill a vector.
-    (0..3 * V::LEN).for_each(|slot| search.free.push(slot));
+    search.start_over(V::LEN);
     let mut boards = [V::splat(simd, 0); WORDS];
     loop {
         for _ in 0..STEPS_PER_REPORT {
             let waiting = search.request.puzzles.len() - search.admitted;
             let admit = waiting > 0 && search.free.len() >= V::LEN;
-            if !admit && search.stalled.len() > search.moving.len().min(V::LEN - 1) {
+            // A team's boards all go through the same round, so none waits to be split.
+            let may_wait = if search.team.is_some() { 0 } else { V::LEN - 1 };
+            if !admit && search.stalled.len() > search.moving.len().min(may_wait) {
                 search.guess(simd, &mut boards);
                 continue;
             }
@@ -134,6 +139,16 @@ fn each(mut lanes: u64) -> impl Iterator<Item = usize> {
 }
 
 impl LaneSearch<'_, '_> {
+    /// Frees every slot, and goes back to the first puzzle.
+    #[inline(always)]
+    fn start_over(&mut self, lanes: usize) {
+        (self.admitted, self.unreported_solutions) = (0, 0);
+        [&mut self.free, &mut self.moving, &mut self.stalled].into_iter().for_each(Queue::clear);
+        // With three vectors of slots in three queues, one queue can always fill a vector.
+        let vectors = if self.team.is_some() { 1 } else { 3 };
+        (0..vectors * lanes).for_each(|slot| self.free.push(slot));
+    }
+
     fn report(&mut self) -> Result<(), Stopped> {
         (self.request.watch)(std::mem::take(&mut self.unreported_solutions))
     }
@@ -201,6 +216,9 @@ impl LaneSearch<'_, '_> {
             if self.request.sink.is_some() {
                 answered = self.list(simd, places, solved, twins);
                 solved = 0;
+            } else if self.team.is_some() {
+                answered = self.record_as_team(simd, places, used, [solved, twins]);
+                (alive, solved) = (alive & !answered, 0);
             }
             for lane in each(solved) {
                 let is_done = self.record(simd, places[lane] as usize, 1 + (twins >> lane & 1));

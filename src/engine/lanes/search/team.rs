@@ -1,0 +1,111 @@
+//! A vector's slots at work on one puzzle, which would otherwise have a single lane.
+//!
+//! A guess's first side goes to an idle slot, so each slot has a stretch of the ordered search. The
+//! solution that counts is the one in the earliest stretch: the one that a single lane would find.
+
+use fearless_simd::prelude::*;
+
+use super::{LaneSearch, each};
+use crate::engine::lanes::queue::{Queue, SLOTS};
+use crate::engine::lanes::rescue::PATIENCE;
+use crate::engine::lanes::transpose::{Blocks, PLACES};
+use crate::engine::lanes::vector::MAX_LANES;
+use crate::engine::request::{Request, Starts};
+
+/// Sparser grids have solutions everywhere, so the first lane is done before the others can help.
+const FEWEST_CLUES: usize = 17;
+
+pub struct Team {
+    stretches: [Stretch; MAX_LANES],
+}
+
+#[derive(Clone, Copy)]
+struct Stretch {
+    start: u64,
+    length: u64,
+}
+
+impl Team {
+    /// A team, if the request wants one and can use one. Higher counts are shared out anyway.
+    #[inline(always)]
+    pub fn of(request: &Request<'_>) -> Option<Self> {
+        let Starts::Givens([puzzle]) = request.puzzles else { return None };
+        let helps = request.goal.limit <= 2 && request.sink.is_none();
+        (request.may_guess_ahead && helps && puzzle.clues() >= FEWEST_CLUES)
+            .then_some(Self { stretches: [Stretch { start: 0, length: u64::MAX }; MAX_LANES] })
+    }
+
+    /// Gives an idle slot the first half of `slot`'s stretch, if there is one and it can be halved.
+    #[inline(always)]
+    fn recruit(&mut self, slot: usize, free: &mut Queue) -> Option<usize> {
+        let Stretch { start, length } = self.stretches[slot];
+        let (idle, length) = (if length > 1 { free.pop()? } else { return None }, length / 2);
+        self.stretches[idle] = Stretch { start, length };
+        self.stretches[slot] = Stretch { start: start + length, length };
+        Some(idle)
+    }
+
+    #[inline(always)]
+    fn start(&self, place: u32) -> u64 {
+        self.stretches[place as usize % SLOTS].start
+    }
+}
+
+impl LaneSearch<'_, '_> {
+    /// Splits the boards at `places` on their `cells`.
+    #[inline(always)]
+    pub(super) fn guess_as_team<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        places: &[u32],
+        cells: V,
+    ) {
+        let guesses = &mut self.request.findings[0].guesses;
+        *guesses += places.len() as u64;
+        if *guesses > PATIENCE {
+            // A single lane might have been rescued by now, and so find another solution first.
+            self.team = None;
+            return self.start_over(V::LEN);
+        }
+        for (&place, &cell) in places.iter().zip(cells.as_slice()) {
+            let place = place as usize % PLACES;
+            let idle =
+                self.team.as_mut().and_then(|team| team.recruit(place % SLOTS, &mut self.free));
+            if let Some(idle) = idle {
+                self.memory.forget(&[idle as u32]);
+                self.moving.push(place);
+            }
+            self.split(simd, place, cell as usize, idle.unwrap_or(place + SLOTS));
+        }
+    }
+
+    /// Records the `solved` lanes, and returns those of the `used` that have nothing left to find.
+    /// Every slot at work is in a lane.
+    #[inline(always)]
+    pub(super) fn record_as_team<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        places: V,
+        used: u64,
+        [mut solved, twins]: [u64; 2],
+    ) -> u64 {
+        let mut needless = used;
+        if let Some(team) = &self.team
+            && let Some(first) = each(solved).min_by_key(|&lane| team.start(places[lane]))
+            && self.request.goal.limit == 1
+            && self.request.goal.keep_solution
+        {
+            let is_later = |lane: usize| team.start(places[lane]) >= team.start(places[first]);
+            needless = each(used).fold(0, |all, lane| all | u64::from(is_later(lane)) << lane);
+            // A solution from before was in a later stretch, or this slot would have been stopped.
+            (self.request.findings[0].solutions, self.unreported_solutions) = (0, 0);
+            solved = 1 << first;
+        }
+        for lane in each(solved) {
+            if self.record(simd, places[lane] as usize, 1 + (twins >> lane & 1)) {
+                return needless;
+            }
+        }
+        0
+    }
+}
