@@ -1,15 +1,56 @@
 //! What a search keeps between batches, so that it need not allocate.
 
+use std::ops::{Deref, DerefMut};
+
 use super::board::Board;
 use super::queue::SLOTS;
 use super::rescue::Rescue;
-use super::transpose::{PLACES, Store};
 use super::vector::MAX_LANES;
 use crate::puzzle::{CELLS, Grid};
 
+/// A power of two, so that a mask stands in for a bounds check.
+pub const PLACES: usize = 8192;
+
+/// Where boards wait while they are not in a lane.
+pub type Store = [Board; PLACES];
+
+/// A store that takes memory only as deep as searches go. An allocator leaves zeroed bytes untouched,
+/// but not if it is asked to align them.
+pub struct LazyStore(Box<[u8]>);
+
+impl LazyStore {
+    fn new() -> Self {
+        Self(vec![0; size_of::<Store>() + align_of::<Store>()].into())
+    }
+
+    #[inline(always)]
+    fn start(&self) -> usize {
+        self.0.as_ptr().addr().wrapping_neg() % align_of::<Store>()
+    }
+}
+
+impl Deref for LazyStore {
+    type Target = Store;
+
+    #[inline(always)]
+    fn deref(&self) -> &Store {
+        // SAFETY: the bytes from `start` on are aligned for a store and enough for one, and any make one.
+        unsafe { &*self.0.as_ptr().add(self.start()).cast() }
+    }
+}
+
+impl DerefMut for LazyStore {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Store {
+        let start = self.start();
+        // SAFETY: as above.
+        unsafe { &mut *self.0.as_mut_ptr().add(start).cast() }
+    }
+}
+
 pub struct Memory {
     /// The board at `depth` in `slot`'s stack has the place `depth * SLOTS + slot`.
-    pub(super) store: Box<Store>,
+    pub(super) store: LazyStore,
     pub(super) rescues: Box<[Rescue; SLOTS]>,
     /// A bit for each slot whose rescue is at work. Its stalled boards have their triads counted.
     pub(super) helped: u64,
@@ -21,7 +62,7 @@ impl Memory {
     pub fn new() -> Self {
         // Each push decides a cell, which bounds the depth.
         const { assert!((CELLS + 1) * SLOTS <= PLACES) };
-        let store = vec![Board::EMPTY; PLACES].try_into().unwrap_or_else(|_| unreachable!());
+        let store = LazyStore::new();
         let twins = Box::new([[Grid::EMPTY; 2]; MAX_LANES]);
         Self { store, rescues: Box::new([Rescue::NEW; SLOTS]), helped: 0, twins }
     }

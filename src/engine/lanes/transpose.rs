@@ -5,15 +5,10 @@
 
 use fearless_simd::{prelude::*, u8x16, u32x4};
 
-use super::board::{Board, DIGITS, WORDS};
+use super::board::{DIGITS, WORDS};
+use super::memory::{PLACES, Store};
 use super::vector::{Boards, Words};
 use crate::puzzle::{CELLS, Grid};
-
-/// A power of two, so that a mask stands in for a bounds check.
-pub const PLACES: usize = 8192;
-
-/// Where boards wait while they are not in a lane.
-pub type Store = [Board; PLACES];
 
 /// A vector seen as one, two or four blocks of four lanes.
 pub trait Blocks<S: Simd>: Words<S> {

@@ -3,8 +3,9 @@
 use fearless_simd::prelude::*;
 
 use super::{LaneSearch, each};
+use crate::engine::lanes::memory::PLACES;
 use crate::engine::lanes::queue::SLOTS;
-use crate::engine::lanes::transpose::{Blocks, PLACES};
+use crate::engine::lanes::transpose::Blocks;
 use crate::puzzle::Candidates;
 
 impl LaneSearch<'_, '_> {

@@ -5,9 +5,10 @@ use fearless_simd::prelude::*;
 use super::{LaneSearch, each};
 use crate::engine::lanes::board::Board;
 use crate::engine::lanes::choose::choose;
+use crate::engine::lanes::memory::PLACES;
 use crate::engine::lanes::queue::{SLOTS, SPARE};
 use crate::engine::lanes::rescue::{Advice, Rescue};
-use crate::engine::lanes::transpose::{Blocks, PLACES, gather, scatter};
+use crate::engine::lanes::transpose::{Blocks, gather, scatter};
 use crate::engine::lanes::triads::count_triads;
 use crate::engine::lanes::vector::Boards;
 

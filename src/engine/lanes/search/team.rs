@@ -6,9 +6,10 @@
 use fearless_simd::prelude::*;
 
 use super::{LaneSearch, each};
+use crate::engine::lanes::memory::PLACES;
 use crate::engine::lanes::queue::{Queue, SLOTS};
 use crate::engine::lanes::rescue::PATIENCE;
-use crate::engine::lanes::transpose::{Blocks, PLACES};
+use crate::engine::lanes::transpose::Blocks;
 use crate::engine::lanes::vector::MAX_LANES;
 use crate::engine::request::{Request, Starts};
 
