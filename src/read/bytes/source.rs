@@ -135,7 +135,7 @@ impl Source {
                     *latest = Arc::new(block);
                 } else {
                     // Workers may still be reading what was taken.
-                    if std::mem::take(taken) > 0 {
+                    if *taken > 0 {
                         *latest = Arc::new(rest.into());
                     }
                     Arc::get_mut(latest).expect("none of it is handed out").append(block.as_ref());

@@ -53,6 +53,11 @@ impl RowStyle {
         rows.filter(|(_, cells)| cells.is_whole()).flat_map(|(start, cells)| cells.spans(start))
     }
 
+    /// Whether `line` is a caption, after which no grid is open, whatever came before.
+    pub fn is_caption(self, line: Line<'_>) -> bool {
+        matches!(classify(line, self), Part::Caption)
+    }
+
     /// Whether the first grid of a file may start here. A count or a date is no damaged row.
     pub fn may_start_at(self, line: Line<'_>) -> bool {
         let is_date = matches!(

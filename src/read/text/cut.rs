@@ -3,8 +3,12 @@
 use memchr::{memchr, memrchr2};
 
 use super::shape::{Arrangement, Shape};
+use super::stencil::Stencil;
 use crate::read::grid_value::{Assembler, RowStyle, bare_grid};
-use crate::read::lines::{Line, MAX_LINE, cut_lines, whole_lines};
+use crate::read::lines::{self, Line, MAX_LINE, cut_lines, whole_lines};
+
+/// How far from a chunk's end to look for a caption: a few grids.
+const CAPTION_REACH: usize = 1024;
 
 /// As [`Layout::cut`](crate::read::Layout::cut).
 pub fn cut(
@@ -53,26 +57,46 @@ fn past_quotes(
 }
 
 /// How much of `text` comes before a grid that it leaves unfinished. Where a grid starts depends on
-/// all the lines before it, so they must be read.
+/// all the lines since the last caption, so each must be read or be seen to repeat one that was.
 fn before_open_grid(lines: &Arrangement, style: RowStyle, text: &[u8], offset: u64) -> usize {
-    let mut assembler = Assembler::default();
-    let mut position = lines.body.saturating_sub(offset) as usize;
+    let body = lines.body.saturating_sub(offset) as usize;
+    let mut position = after_late_caption(text, style).unwrap_or(0).max(body);
+    let (mut assembler, mut last_end, mut unlike) = (Assembler::default(), position, 0_usize);
+    // A header that numbers the columns would fit a stencil as a row.
+    let has_stencils =
+        lines.header.as_ref().is_none_or(|it| !style.cells(Line::at(&it.text, 0)).is_whole());
     while position < text.len() {
         let is_between_grids = assembler.open_since().is_none();
+        let mut ends_a_grid = false;
         if let Some((_, length)) = is_between_grids.then(|| bare_grid(&text[position..])).flatten()
         {
-            position += length;
-            continue;
+            (position, ends_a_grid) = (position + length, true);
+        } else {
+            let line = Line::at(text, position);
+            if line.is_end() || line.text.len() > MAX_LINE {
+                return line.next;
+            }
+            if !is_between_grids || lines.header.as_ref().is_none_or(|it| it.text != line.text) {
+                assembler.feed(line, 0, style, |grid| ends_a_grid = grid.grid.is_ok());
+            }
+            position = line.next;
         }
-        let line = Line::at(text, position);
-        if line.is_end() || line.text.len() > MAX_LINE {
-            return line.next;
+        if ends_a_grid && has_stencils {
+            // Where grids keep differing, stencils are made ever more seldom.
+            unlike += 1;
+            let stencil =
+                unlike.is_power_of_two().then(|| Stencil::of(&text[last_end..position], style));
+            if let Some(alike @ 1..) = stencil.flatten().map(|it| it.fitting(&text[position..])) {
+                (position, unlike) = (position + alike, 0);
+            }
+            last_end = position;
         }
-        if !is_between_grids || lines.header.as_ref().is_none_or(|header| header.text != line.text)
-        {
-            assembler.feed(line, 0, style, drop);
-        }
-        position = line.next;
     }
     assembler.open_since().unwrap_or(text.len())
+}
+
+fn after_late_caption(text: &[u8], style: RowStyle) -> Option<usize> {
+    let start = Line::at(text, text.len().checked_sub(CAPTION_REACH)?).next;
+    let caption = lines::lines(&text[start..]).find(|&line| style.is_caption(line))?;
+    Some(start + caption.next)
 }

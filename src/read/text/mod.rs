@@ -13,6 +13,7 @@ mod quoted;
 mod reader;
 mod shape;
 mod sniff;
+mod stencil;
 #[cfg(test)]
 mod tests;
 

@@ -335,6 +335,44 @@ fn pieces() -> impl Strategy<Value = Vec<u8>> {
     proptest::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
 }
 
+/// Enough grids of one layout for a stencil, with a few of `pieces` put in or bytes taken out.
+fn long_runs_of_grids() -> impl Strategy<Value = Vec<u8>> {
+    let layouts = [
+        ("", "", "", ""),
+        ("", "", "", "\n"),
+        ("", "Grid 1\n", "", ""),
+        ("", "# next\n", " ", "\n"),
+        ("0,1,2,3,4,5,6,7,8\n", "", ",", ""),
+    ];
+    let damage = (any::<proptest::sample::Index>(), 0..40usize, pieces(), 0..12usize);
+    let damages = proptest::collection::vec(damage, 0..3);
+    (proptest::sample::select(layouts.to_vec()), damages).prop_map(|(layout, damages)| {
+        let (header, before, between, after) = layout;
+        let grid = |number: usize| {
+            let row =
+                |row: &str| Vec::from_iter(row.chars().map(String::from)).join(between) + "\n";
+            let header = if number.is_multiple_of(50) { header } else { "" };
+            [header, before, &String::from_iter(rows(number % 3).into_iter().map(row)), after]
+                .concat()
+        };
+        let mut text = String::from_iter((0..120).map(grid)).into_bytes();
+        for (at, removed, added, most) in damages {
+            let at = at.index(text.len() - removed);
+            text.splice(at..at + removed, added.into_iter().take(most));
+        }
+        text
+    })
+}
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn grids_that_are_passed_over_are_cut_where_they_end(text in long_runs_of_grids(), step in 1500..15_000usize) {
+        check_reader(&text, step);
+    }
+}
+
 proptest! {
     #![proptest_config(cases(3000))]
 
