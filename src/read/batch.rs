@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::grids::AnswerGrid;
 use super::layout::{Layout, Outline};
-use super::puzzles::AnswerGrid;
 use super::records::{Record, Records};
 
 /// One of a job's inputs, as its workers know it.

@@ -2,11 +2,12 @@
 
 use super::columns::{Choice, Column};
 use super::fault::{Cause, Fault};
+use super::framed::CUT_SHORT;
 use super::grid_value::{self, Places};
 use super::lines::count_lines;
-use super::records::Records;
+use super::records::{Records, Stop};
 use super::value::{Type, Value};
-use crate::error::printable;
+use crate::error::{Error, printable};
 use crate::puzzle::{CELLS, Grid};
 
 /// What holds an input's records, with what it takes to write more of the same.
@@ -97,7 +98,7 @@ impl Holder {
         matches!(self, Self::Lines { .. } | Self::JsonLines)
     }
 
-    /// Whether the records must come to a [`Stop::End`](super::Stop::End), or are cut short.
+    /// Whether the records must come to a [`Stop::End`], or are cut short.
     pub fn has_an_end(&self) -> bool {
         !self.has_lines() && !matches!(self, Self::JsonValues | Self::Numbers)
     }
@@ -137,6 +138,16 @@ impl Outline {
     /// Where `column` is, if the input has it.
     pub fn position(&self, column: &Column) -> Option<usize> {
         column.position(&self.names).filter(|&index| index < self.names.len())
+    }
+
+    /// Fails unless `stop`, after so many `lines` of the input `name`, is a proper end.
+    pub fn check_stop(&self, stop: Option<Stop>, name: &str, lines: u64) -> Result<(), Error> {
+        let cause = match stop {
+            Some(Stop::Refusal(cause)) => cause,
+            None if self.holder.has_an_end() => CUT_SHORT,
+            Some(Stop::End) | None => return Ok(()),
+        };
+        Err(Error::Input(format!("{}: {cause}", self.place(name, lines, None))))
     }
 
     /// How a message names a place in the input `name`. `line` counts from 0.

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::ordered::Ordered;
-use super::paired::Paired;
 use super::piece::{Answered, Piece, Plan};
 use super::resume::Mark;
 use super::shard::lines_before;
 use crate::error::Error;
 use crate::operation::Cursor;
-use crate::read::{Idle, Inspected, Origin, Records, Source, Text};
+use crate::read::{Idle, Inspected, Origin, Source, Text};
 
 /// How long a stream has to fill a GPU's batch. It may be waiting for its answers.
 const FILLING_TIME: Duration = Duration::from_millis(250);
@@ -33,8 +32,6 @@ pub struct Feed<'a> {
     is_catching_up: bool,
     /// When the first of the next chunk had come, if it waits for the rest.
     filling_since: Option<Instant>,
-    /// Whether a chunk handed out is known to be the last that counts.
-    pub has_ended: bool,
 }
 
 impl<'a> Feed<'a> {
@@ -60,7 +57,6 @@ impl<'a> Feed<'a> {
             unanswered: Vec::new(),
             is_catching_up: mark.cursor != Cursor::default(),
             filling_since: None,
-            has_ended: false,
         }
     }
 
@@ -70,7 +66,6 @@ impl<'a> Feed<'a> {
         &mut self,
         ordered: &mut Ordered<Answered>,
         mark: &Mark,
-        mut paired: Option<&mut Paired>,
         idle: Idle<'_>,
     ) -> Result<(), Error> {
         let answered = self.part.start + mark.used;
@@ -86,20 +81,16 @@ impl<'a> Feed<'a> {
             };
             self.filling_since = None;
             let lines_before = self.number_lines(&text, offset, idle)?;
-            let paired = paired
-                .as_mut()
-                .map(|it| it.take(self.count_records(&text, offset), idle))
-                .transpose()?;
             self.unanswered.push((offset, text.clone()));
             let (plan, origin) = (self.plan.clone(), self.origin.clone());
-            let piece = Piece { plan, origin, text, offset, lines_before, paired, cursor };
+            let piece = Piece { plan, origin, text, offset, lines_before, cursor };
             ordered.spawn(move |worker| piece.work(None, worker));
         }
         Ok(())
     }
 
     pub fn wants_text(&self, ordered: &Ordered<Answered>) -> bool {
-        ordered.has_room() && !self.has_ended && (!self.is_catching_up || ordered.is_empty())
+        ordered.has_room() && (!self.is_catching_up || ordered.is_empty())
     }
 
     /// Whether the next chunk had better wait for more of a stream.
@@ -118,18 +109,6 @@ impl<'a> Feed<'a> {
         let Some(lines) = self.lines else { return Ok(0) };
         self.lines = Some(lines + self.origin.layout.count_lines(text, offset));
         Ok(self.lines_before_part(idle)? + lines)
-    }
-
-    /// The number of answers that a chunk will get.
-    fn count_records(&mut self, text: &[u8], offset: u64) -> usize {
-        let (mut batch, mut used, mut count) = (Records::default(), 0, 0);
-        while used < text.len() && !self.has_ended {
-            batch.clear();
-            self.origin.layout.read(&text[used..], offset + used as u64, 256, &mut batch);
-            count += batch.records.iter().filter(|record| record.is_data()).count();
-            (used, self.has_ended) = (used + batch.used, batch.stop.is_some());
-        }
-        count
     }
 
     /// Counted only when asked for, since a shard must read all of the file before it to know.

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::sync::Arc;
 
 use super::collect::Collect;
-use super::ordered::{Halfway, Ordered, Product, Stage, Work, Worker};
+use super::ordered::{Halfway, Ordered, Product, Stage, Step, Worker};
 use super::piece::Buffers;
 use crate::cancel::Cancel;
 use crate::engine::{Pool, Search};
@@ -73,7 +73,8 @@ fn work<T: Send + 'static>(
     (from, bookmark): (Cursor, Bookmark),
     worker: &Worker<Collected<T>>,
 ) -> Result<Stage<Collected<T>>, Error> {
-    let (mut records, mut findings) = plan.buffers.batches.take().unwrap_or_default();
+    let mut records = plan.buffers.batches.take().unwrap_or_default();
+    let mut findings = plan.buffers.findings.take().unwrap_or_default();
     records.clear();
     Numbers::fill(&mut records, grids.puzzles.iter().copied());
     records.marks.clone_from(&grids.marks);
@@ -90,15 +91,17 @@ fn work<T: Send + 'static>(
     let tally = matches!(stint.ending, Ending::Finished(_)).then_some(stint.tally);
     let Some(step) = stint.in_order else {
         let values = (plan.collect)(batch, &answers);
-        plan.buffers.batches.put((records, findings));
+        plan.buffers.batches.put(records);
+        plan.buffers.findings.put(findings);
         return Ok(Stage::Done(Collected { values, tally, size }));
     };
+    plan.buffers.findings.put(findings);
     let bytes = 3 * size_of_val(&grids.puzzles[..]);
-    let step = Box::new(move || -> Result<Work<Collected<T>>, Error> {
+    let step: Step<Collected<T>> = Box::new(move |_| {
         let answers = step(&records)?;
         Ok(Box::new(move |_| {
             let values = (plan.collect)(&grids.batch(&plan.origin, &mut records), &answers);
-            plan.buffers.batches.put((records, findings));
+            plan.buffers.batches.put(records);
             Ok(Stage::Done(Collected { values, tally, size }))
         }))
     });
@@ -154,7 +157,7 @@ impl<I: Iterator<Item = (GridValue, Grid)>, T: Send + 'static> InMemory<I, T> {
         let needs = self.plan.operation.needs();
         loop {
             self.cancel.check()?;
-            ordered.collect();
+            ordered.collect(&mut || Ok(()));
             while ordered.has_room() && self.items.peek().is_some() {
                 let mut grids = Grids { first: self.taken, ..Grids::default() };
                 grids.puzzles.reserve(ordered.next_size());

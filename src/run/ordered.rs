@@ -14,7 +14,7 @@ use crossbeam_channel::{Receiver, Select, Sender, unbounded};
 use crate::cancel::Cancel;
 use crate::engine::Pool;
 use crate::error::Error;
-use crate::read::{Blocks, TICK};
+use crate::read::{Blocks, Idle, TICK};
 
 /// Long enough that lanes running dry at a piece's end cost about 1%, and short enough that the
 /// threads finish together.
@@ -39,7 +39,7 @@ pub enum Stage<T> {
 /// A piece with a step that must follow the same step of all the pieces before it.
 pub struct Halfway<T> {
     /// It runs on the calling thread, and gives the rest of the work.
-    pub step: Box<dyn FnOnce() -> Result<Work<T>, Error> + Send>,
+    pub step: Step<T>,
     /// As for a [`Product`].
     pub bytes: usize,
     pub size: Option<usize>,
@@ -48,6 +48,7 @@ pub struct Halfway<T> {
 }
 
 pub type Work<T> = Box<dyn FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send>;
+pub type Step<T> = Box<dyn FnOnce(Idle<'_>) -> Result<Work<T>, Error> + Send>;
 
 /// A place in the order. The pieces that follow from one that was spawned come before the next.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -155,6 +156,11 @@ impl<T: Product> Ordered<T> {
         self.results.is_empty()
     }
 
+    /// Whether so few pieces are unpopped that the threads could soon be without one.
+    pub fn is_short(&self) -> bool {
+        self.results.len() <= 2 * self.pool.threads()
+    }
+
     /// Adds a piece after all the others.
     pub fn spawn(
         &mut self,
@@ -202,7 +208,7 @@ impl<T: Product> Ordered<T> {
     }
 
     /// Takes in the results that have come, and starts the followers that there is then room for.
-    pub fn collect(&mut self) {
+    pub fn collect(&mut self, idle: Idle<'_>) {
         while let Ok(message) = self.receiver.try_recv() {
             match message {
                 Message::Follower(place, work) => {
@@ -216,7 +222,7 @@ impl<T: Product> Ordered<T> {
                 }
             }
         }
-        self.run_steps();
+        self.run_steps(idle);
         // Those next in turn start whatever is held, since all that is held waits for them.
         while let Some(&place) = self.waiting.keys().next()
             && (self.has_room()
@@ -245,12 +251,12 @@ impl<T: Product> Ordered<T> {
         }
     }
 
-    fn run_steps(&mut self) {
+    fn run_steps(&mut self, idle: Idle<'_>) {
         while let Some((&place, _)) = self.results.range((Excluded(self.stepped), Unbounded)).next()
             && let Some(piece) = self.halfway.remove(&place)
         {
             self.held_bytes -= piece.bytes;
-            let rest = (piece.step)();
+            let rest = (piece.step)(idle);
             self.stepped = if piece.is_last || rest.is_err() { AFTER_ALL } else { place };
             match rest {
                 Ok(work) => self.start(place, work),

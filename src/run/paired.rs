@@ -1,37 +1,48 @@
-//! A second input, whose records are read in step with the puzzles.
+//! A second input, which the workers read a little ahead, and which is dealt out in step with the puzzles.
 
-use std::ops::Deref;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crc32fast::Hasher;
 
+use super::ordered::{Ordered, Product, Stage};
+use crate::engine::Pool;
 use crate::error::{Error, printable};
-use crate::read::{AnswerGrid, Idle, Inspected, Outline, RecordReader, Wanted};
+use crate::read::{
+    AnswerGrid, Chunk, GridReader, Grids, Idle, Inspected, Outline, Records, Wanted,
+};
+use crate::stash::Stash;
+
+/// The grids in a chunk, about.
+const CHUNK_GRIDS: usize = 4096;
 
 pub struct Paired {
-    reader: RecordReader,
+    reader: GridReader,
+    ahead: Ordered<Grids>,
+    batches: Arc<Stash<Records>>,
+    /// The chunk that is being dealt out, and how much of it has been.
+    latest: Arc<Grids>,
+    dealt: usize,
     counts_empty_lines: bool,
     taken: u64,
 }
 
-/// The grids that go with a piece's records.
-#[derive(Clone)]
-pub struct PairedGrids {
-    grids: Arc<Vec<AnswerGrid>>,
-    first: usize,
-}
+/// The grids that go with a batch's records, where they lie.
+pub struct PairedGrids(Vec<(Arc<Grids>, Range<usize>)>);
 
 impl PairedGrids {
-    pub fn after(&self, used: usize) -> Self {
-        Self { grids: self.grids.clone(), first: self.first + used }
+    pub fn into_vec(self) -> Vec<AnswerGrid> {
+        Vec::from_iter(self.0.iter().map(|(chunk, range)| &chunk.grids[range.clone()])).concat()
     }
 }
 
-impl Deref for PairedGrids {
-    type Target = [AnswerGrid];
+impl Product for Grids {
+    fn bytes(&self) -> usize {
+        size_of_val(&self.grids[..]) + self.bytes
+    }
 
-    fn deref(&self) -> &[AnswerGrid] {
-        &self.grids[self.first..]
+    fn size(&self) -> Option<usize> {
+        (self.grids.len() < 2 * CHUNK_GRIDS).then_some(self.bytes)
     }
 }
 
@@ -44,10 +55,22 @@ impl Paired {
         input: Inspected,
         wanted: &Wanted,
         mmap: bool,
+        pool: Arc<Pool>,
         idle: Idle<'_>,
     ) -> Result<Self, Error> {
-        let reader = RecordReader::open(input, wanted, mmap, idle)?;
-        Ok(Self { reader, counts_empty_lines: wanted.is_prose, taken: 0 })
+        let reader = GridReader::open(input, wanted, mmap, idle)?;
+        let largest = CHUNK_GRIDS * reader.outline().record_bytes;
+        let ahead = Ordered::new(pool, largest / 64, largest);
+        let (batches, latest, dealt, taken) = Default::default();
+        Ok(Self {
+            reader,
+            ahead,
+            batches,
+            latest,
+            dealt,
+            counts_empty_lines: wanted.is_prose,
+            taken,
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -58,38 +81,76 @@ impl Paired {
         self.reader.outline()
     }
 
-    fn next(&mut self, idle: Idle<'_>) -> Result<AnswerGrid, Error> {
-        let Some((_, grid)) = self.reader.next(idle)? else {
-            return Err(
-                self.mismatch(&format!("fewer answers ({}) than there are puzzles", self.taken))
-            );
-        };
-        self.taken += 1;
-        Ok(grid)
-    }
-
     /// It is an error if there are not so many.
-    pub fn take(&mut self, count: usize, idle: Idle<'_>) -> Result<PairedGrids, Error> {
-        let grids = (0..count).map(|_| self.next(idle)).collect::<Result<_, _>>()?;
-        Ok(PairedGrids { grids: Arc::new(grids), first: 0 })
+    pub fn take(&mut self, mut count: usize, idle: Idle<'_>) -> Result<PairedGrids, Error> {
+        let mut parts = Vec::new();
+        while count > 0 {
+            if !self.has_more(idle)? {
+                let fewer = format!("fewer answers ({}) than there are puzzles", self.taken);
+                return Err(self.mismatch(&fewer));
+            }
+            let part = self.dealt..self.latest.grids.len().min(self.dealt + count);
+            (self.dealt, count) = (part.end, count - part.len());
+            self.taken += part.len() as u64;
+            parts.push((self.latest.clone(), part));
+        }
+        Ok(PairedGrids(parts))
     }
 
     /// Reads past the grids that an earlier run used, and returns their checksum.
     pub fn skip(&mut self, count: u64, idle: Idle<'_>) -> Result<u32, Error> {
         let mut checksum = Hasher::new();
-        (0..count)
-            .try_for_each(|_| self.next(idle).map(|grid| add_to_checksum(&grid, &mut checksum)))?;
+        while self.taken < count {
+            let grids = self.take((count - self.taken).min(CHUNK_GRIDS as u64) as usize, idle)?;
+            grids.into_vec().iter().for_each(|grid| add_to_checksum(grid, &mut checksum));
+        }
         Ok(checksum.finalize())
     }
 
     /// It is an error if any are left.
-    pub fn finish(mut self, idle: Idle<'_>) -> Result<(), Error> {
-        match self.reader.next(idle)? {
-            None => Ok(()),
-            Some(_) => {
+    pub fn finish(&mut self, idle: Idle<'_>) -> Result<(), Error> {
+        match self.has_more(idle)? {
+            true => {
                 Err(self.mismatch(&format!("more answers than there are puzzles ({})", self.taken)))
             }
+            false => Ok(()),
         }
+    }
+
+    /// Waits until the latest chunk has a grid to deal out, or the input has ended.
+    fn has_more(&mut self, idle: Idle<'_>) -> Result<bool, Error> {
+        while self.dealt == self.latest.grids.len() {
+            if self.ahead.is_empty() || self.reader.has_stopped() {
+                let Some(chunk) = self.reader.next_chunk(self.ahead.next_size(), idle)? else {
+                    return Ok(false);
+                };
+                self.hand_out(chunk);
+            }
+            self.ahead.collect(idle);
+            while self.ahead.is_short()
+                && let Some(chunk) = self.reader.cut(self.ahead.next_size())
+            {
+                self.hand_out(chunk);
+            }
+            if let Some(chunk) = self.ahead.pop() {
+                (self.latest, self.dealt) = (Arc::new(chunk?), 0);
+                self.reader.pass(&self.latest);
+            } else {
+                idle()?;
+                self.ahead.wait(None);
+            }
+        }
+        Ok(true)
+    }
+
+    fn hand_out(&mut self, chunk: Chunk) {
+        let batches = self.batches.clone();
+        self.ahead.spawn(move |_| {
+            let mut batch = batches.take().unwrap_or_default();
+            let grids = chunk.read(&mut batch);
+            batches.put(batch);
+            Ok(Stage::Done(grids))
+        });
     }
 
     fn mismatch(&self, what: &str) -> Error {

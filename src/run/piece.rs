@@ -1,15 +1,15 @@
 //! What a worker does with a piece of an input: read a batch, operate on it, and encode the answers.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crc32fast::Hasher;
 
 use super::ordered::{Halfway, Product, Stage, Work, Worker};
-use super::paired::{PairedGrids, add_to_checksum};
+use super::paired::{Paired, add_to_checksum};
 use crate::engine::{Finding, Search};
 use crate::error::Error;
 use crate::operation::{Bookmark, Cursor, Ending, Operation, Remark, Stint, Tally, Topic};
-use crate::read::{Batch, Cause, Fault, Origin, Records, Stop, Text, lines};
+use crate::read::{AnswerGrid, Batch, Cause, Fault, Idle, Origin, Records, Stop, Text, lines};
 use crate::stash::Stash;
 use crate::write::{Answers, Compression, Encoder};
 
@@ -17,7 +17,8 @@ use crate::write::{Answers, Compression, Encoder};
 #[derive(Default)]
 pub struct Buffers {
     pub outputs: Stash<Vec<u8>>,
-    pub batches: Stash<(Records, Vec<Finding>)>,
+    pub batches: Stash<Records>,
+    pub findings: Stash<Vec<Finding>>,
 }
 
 impl Buffers {
@@ -39,6 +40,14 @@ pub struct Plan {
     /// In a batch, about.
     pub most_records: usize,
     pub buffers: Buffers,
+    /// Only the job's own thread uses it.
+    pub paired: Option<Mutex<Paired>>,
+}
+
+impl Plan {
+    pub fn paired(&self) -> Option<MutexGuard<'_, Paired>> {
+        self.paired.as_ref().map(|it| it.lock().unwrap_or_else(PoisonError::into_inner))
+    }
 }
 
 /// Whole records, of which the first batch is to be answered from `cursor` on.
@@ -49,7 +58,6 @@ pub struct Piece {
     pub text: Text,
     pub offset: u64,
     pub lines_before: u64,
-    pub paired: Option<PairedGrids>,
     pub cursor: Cursor,
 }
 
@@ -94,6 +102,7 @@ struct Account {
     tally: Tally,
     remarks: Vec<Remark>,
     is_whole_batch: bool,
+    text_checksum: Hasher,
 }
 
 impl Piece {
@@ -102,53 +111,73 @@ impl Piece {
         bookmark: Bookmark,
         worker: &Worker<Answered>,
     ) -> Result<Stage<Answered>, Error> {
+        let records = self.read();
+        if self.plan.paired.is_none() {
+            return self.answer(records, None, bookmark, worker);
+        }
+        // The rest must have its place in the order before any later piece takes its grids.
+        self.pass_on_the_rest(&records, Cursor::default(), worker);
+        Ok(halfway(records, move |records, idle| {
+            let count = records.records.iter().filter(|record| record.is_data()).count();
+            let paired = self.plan.paired().map(|mut it| it.take(count, idle)).transpose()?;
+            Ok(Box::new(move |worker| {
+                self.answer(records, paired.map(|it| it.into_vec()).as_deref(), None, worker)
+            }))
+        }))
+    }
+
+    /// An operation that takes `paired` grids neither pauses nor answers in order.
+    fn answer(
+        self,
+        mut records: Records,
+        paired: Option<&[AnswerGrid]>,
+        bookmark: Bookmark,
+        worker: &Worker<Answered>,
+    ) -> Result<Stage<Answered>, Error> {
         let plan = &*self.plan;
-        let (mut records, mut findings) = plan.buffers.batches.take().unwrap_or_default();
-        self.read(&mut records);
-        let follow_with =
-            |piece: Self, bookmark| worker.follow_with(move |worker| piece.work(bookmark, worker));
-        let hand_over = |cursor, bookmark| follow_with(Self { cursor, ..self.clone() }, bookmark);
+        // After the search, the text would have to be fetched from memory again.
+        let text_checksum = self.checksum(&self.text[..records.used]);
+        let hand_over = |cursor, bookmark| Self { cursor, ..self.clone() }.follow(bookmark, worker);
         let mut stint = Stint::new(self.cursor, bookmark, &hand_over);
         stint.row_bytes = plan.encoder.row_bytes();
         if let Some(record) = records.crowded.filter(|_| plan.warns_of_other_grids) {
             stint.remark_once(&record, "this record holds several unsolved grids, and only one is answered; --column chooses");
         }
 
-        let batch = &mut self.batch(&mut records);
+        let batch = &mut self.batch(&mut records, paired);
+        let mut findings = plan.buffers.findings.take().unwrap_or_default();
         let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
         let answers = plan.operation.apply(batch, search, &mut stint)?;
         stint.count_records(batch);
         let is_whole_batch = stint.is_whole_batch();
         let Stint { ending, tally, remarks, in_order, .. } = stint;
-        if let Ending::Finished(cursor) = ending
-            && batch.records.stop.is_none()
-            && batch.records.used < self.text.len()
-        {
-            follow_with(self.after(batch.records, tally.totals.puzzles as usize, cursor), None);
+        if let (Ending::Finished(cursor), None) = (ending, paired) {
+            self.pass_on_the_rest(batch.records, cursor, worker);
         }
-        let account = Account { ending, tally, remarks, is_whole_batch };
+        let account = Account { ending, tally, remarks, is_whole_batch, text_checksum };
         let Some(step) = in_order else {
             let answered = self.encode(batch, &answers, account)?;
-            plan.buffers.batches.put((records, findings));
+            plan.buffers.batches.put(records);
+            plan.buffers.findings.put(findings);
             return Ok(Stage::Done(answered));
         };
-        Ok(Stage::Halfway(Halfway {
-            bytes: records.used + 2 * size_of_val(&records.puzzles[..]) + size_of::<Answered>(),
-            size: Some(records.used),
-            is_last: records.stop.is_some(),
-            step: Box::new(move || -> Result<Work<Answered>, Error> {
-                let answers = step(&records)?;
-                Ok(Box::new(move |_| {
-                    let answered = self.encode(&self.batch(&mut records), &answers, account)?;
-                    self.plan.buffers.batches.put((records, findings));
-                    Ok(Stage::Done(answered))
-                }))
-            }),
+        plan.buffers.findings.put(findings);
+        Ok(halfway(records, move |mut records, _| {
+            let answers = step(&records)?;
+            Ok(Box::new(move |_| {
+                let answered = self.encode(&self.batch(&mut records, None), &answers, account)?;
+                self.plan.buffers.batches.put(records);
+                Ok(Stage::Done(answered))
+            }))
         }))
     }
 
-    fn batch<'a>(&'a self, records: &'a mut Records) -> Batch<'a> {
-        let (text, paired) = (&self.text[..records.used], self.paired.as_deref());
+    fn batch<'a>(
+        &'a self,
+        records: &'a mut Records,
+        paired: Option<&'a [AnswerGrid]>,
+    ) -> Batch<'a> {
+        let text = &self.text[..records.used];
         Batch { origin: &self.origin, text, lines_before: self.lines_before, records, paired }
     }
 
@@ -156,22 +185,17 @@ impl Piece {
         &self,
         batch: &Batch<'_>,
         answers: &Answers<'_>,
-        Account { ending, tally, remarks, is_whole_batch }: Account,
+        Account { ending, tally, remarks, is_whole_batch, text_checksum }: Account,
     ) -> Result<Answered, Error> {
         let mut output = self.plan.buffers.output();
         let rows = self.plan.encoder.encode(batch, answers, &mut output);
         let output = self.compressed(output)?;
-        let checksum = |bytes: &[u8]| {
-            let mut checksum = Hasher::new();
-            checksum.update(if self.plan.is_resumable { bytes } else { &[] });
-            checksum
-        };
         let mut paired_checksum = Hasher::new();
-        for grid in batch.paired.into_iter().flatten().take(tally.totals.puzzles as usize) {
+        for grid in batch.paired.filter(|_| self.plan.is_resumable).into_iter().flatten() {
             add_to_checksum(grid, &mut paired_checksum);
         }
         Ok(Answered {
-            output_checksum: checksum(&output),
+            output_checksum: self.checksum(&output),
             output,
             rows,
             is_whole_batch,
@@ -181,16 +205,23 @@ impl Piece {
             used: batch.records.used,
             lines: batch.records.lines,
             stop: batch.records.stop,
-            text_checksum: checksum(batch.text),
+            text_checksum,
             paired_checksum,
         })
     }
 
-    fn read(&self, records: &mut Records) {
+    fn checksum(&self, bytes: &[u8]) -> Hasher {
+        let mut checksum = Hasher::new();
+        checksum.update(if self.plan.is_resumable { bytes } else { &[] });
+        checksum
+    }
+
+    fn read(&self) -> Records {
+        let mut records = self.plan.buffers.batches.take().unwrap_or_default();
         // With room to spare, so that a chunk is nearly always one batch.
         let most = 2 + self.plan.most_records * 5 / 4;
         records.clear();
-        self.origin.layout.read(&self.text, self.offset, most, records);
+        self.origin.layout.read(&self.text, self.offset, most, &mut records);
         if !records.marks.is_empty() && !self.plan.operation.needs().takes_marks {
             let mut marked = Vec::from_iter(records.marks.iter().map(|&(index, _)| index))
                 .into_iter()
@@ -201,18 +232,25 @@ impl Piece {
                     .map(|_| Fault::new(record.span().start, Cause::PencilMarks))
             });
         }
+        records
     }
 
-    /// What is left after a batch with so many records `answered`.
-    fn after(&self, batch: &Records, answered: usize, cursor: Cursor) -> Self {
-        Self {
-            text: self.text.after(batch.used),
-            offset: self.offset + batch.used as u64,
-            lines_before: self.lines_before + u64::from(batch.lines),
-            paired: self.paired.as_ref().map(|paired| paired.after(answered)),
-            cursor,
-            ..self.clone()
+    /// Makes a piece of the records after `batch`, if there are any.
+    fn pass_on_the_rest(&self, batch: &Records, cursor: Cursor, worker: &Worker<Answered>) {
+        if batch.stop.is_none() && batch.used < self.text.len() {
+            let rest = Self {
+                text: self.text.after(batch.used),
+                offset: self.offset + batch.used as u64,
+                lines_before: self.lines_before + u64::from(batch.lines),
+                cursor,
+                ..self.clone()
+            };
+            rest.follow(None, worker);
         }
+    }
+
+    fn follow(self, bookmark: Bookmark, worker: &Worker<Answered>) {
+        worker.follow_with(move |worker| self.work(bookmark, worker));
     }
 
     fn compressed(&self, output: Vec<u8>) -> Result<Vec<u8>, Error> {
@@ -224,6 +262,19 @@ impl Piece {
         self.plan.buffers.outputs.put(output);
         Ok(packed)
     }
+}
+
+/// Has `records` wait for their turn at `step`.
+fn halfway(
+    records: Records,
+    step: impl FnOnce(Records, Idle<'_>) -> Result<Work<Answered>, Error> + Send + 'static,
+) -> Stage<Answered> {
+    Stage::Halfway(Halfway {
+        bytes: records.used + 2 * size_of_val(&records.puzzles[..]) + size_of::<Answered>(),
+        size: Some(records.used),
+        is_last: records.stop.is_some(),
+        step: Box::new(move |idle| step(records, idle)),
+    })
 }
 
 fn place(

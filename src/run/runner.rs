@@ -1,6 +1,6 @@
 //! The calling thread's part of a job: it plans the output, and gives each input its turn.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::feed::Feed;
 use super::monitor::Monitor;
@@ -45,11 +45,10 @@ impl Runner<'_, '_, '_> {
         self.monitor.lists = needs.lists;
         self.monitor.measure(&self.writer.mark, total_bytes, &self.pool);
         self.writer.warning().into_iter().for_each(|warning| self.monitor.notify(warning));
-        let (mut paired, checksum) =
-            paired.map(|input| self.open_paired(input)).transpose()?.unzip();
+        let (paired, checksum) = paired.map(|input| self.open_paired(input)).transpose()?.unzip();
         let mut replay = Replay::new(&self.writer.mark, checksum.unwrap_or_default());
         let (mut opened, layouts) = self.survey(inputs, &wanted)?;
-        let plan = self.plan(&Vec::from_iter(layouts.iter().map(|layout| layout.outline())))?;
+        let plan = self.plan(&Vec::from_iter(layouts.iter().map(|it| it.outline())), paired)?;
 
         against.into_iter().try_for_each(|known| self.run_prelude(known))?;
         let count = inputs.len();
@@ -98,9 +97,9 @@ impl Runner<'_, '_, '_> {
                 is_shard,
                 said: Vec::new(),
             }
-            .run(ordered, paired.as_mut())?;
+            .run(ordered)?;
         }
-        paired.map_or(Ok(()), |paired| paired.finish(&mut || self.monitor.tick()))?;
+        plan.paired().map_or(Ok(()), |mut paired| paired.finish(&mut || self.monitor.tick()))?;
         self.operation.finish(&self.writer.mark.tally);
         self.monitor.measure(&self.writer.mark, total_bytes, &self.pool);
         self.monitor.progress.fraction = self.monitor.progress.fraction.map(|_| 1.0);
@@ -126,7 +125,8 @@ impl Runner<'_, '_, '_> {
     fn open_paired(&mut self, input: Inspected) -> Result<(Paired, u32), Error> {
         let (wanted, idle) =
             (self.settings.wanted_of_paired(self.operation.needs()), &mut || self.monitor.tick());
-        let mut paired = Paired::open(input, &wanted, !self.settings.no_mmap, idle)?;
+        let mut paired =
+            Paired::open(input, &wanted, !self.settings.no_mmap, self.pool.clone(), idle)?;
         let checksum = paired.skip(self.writer.mark.tally.totals.puzzles, idle)?;
         self.accept(paired.name(), paired.outline(), Role::Answers)?;
         Ok((paired, checksum))
@@ -149,7 +149,7 @@ impl Runner<'_, '_, '_> {
         opened.collect()
     }
 
-    fn plan(&mut self, inputs: &[&Outline]) -> Result<Arc<Plan>, Error> {
+    fn plan(&mut self, inputs: &[&Outline], paired: Option<Paired>) -> Result<Arc<Plan>, Error> {
         let (needs, none) = (self.operation.needs(), Outline::of(Holder::Numbers));
         let (first, style) = (inputs.first().copied().unwrap_or(&none), self.encoding.style);
         let output = self.operation.output(inputs).map_err(Error::Usage)?;
@@ -189,6 +189,7 @@ impl Runner<'_, '_, '_> {
             // Whoever names the column knows of the others, and an answer may well have blanks.
             warns_of_other_grids: self.settings.column.is_none() && needs.role != Role::Graded,
             buffers: Default::default(),
+            paired: paired.map(Mutex::new),
         }))
     }
 

@@ -425,7 +425,7 @@ fn work_goes_on_behind_a_slow_piece() {
     // Pieces of a MiB each: far more than there are threads, and then the budget is spent.
     let mut spawned = 0;
     for _ in 0..2000 {
-        ordered.collect();
+        ordered.collect(&mut || Ok(()));
         if ordered.has_room() {
             ordered.spawn(|_| Ok(Done(Bytes(1 << 20))));
             spawned += 1;

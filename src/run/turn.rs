@@ -3,7 +3,6 @@
 use super::feed::Feed;
 use super::monitor::Monitor;
 use super::ordered::Ordered;
-use super::paired::Paired;
 use super::piece::{Answered, PlacedRemark, Plan};
 use super::resume::{AnsweredInput, extended};
 use super::writer::Writer;
@@ -27,12 +26,8 @@ pub struct Turn<'a, 'm, 'w> {
 
 impl Turn<'_, '_, '_> {
     /// Answers all that is left of the input.
-    pub fn run(
-        mut self,
-        ordered: Ordered<Answered>,
-        paired: Option<&mut Paired>,
-    ) -> Result<(), Error> {
-        let stop = self.answer(ordered, paired)?;
+    pub fn run(mut self, ordered: Ordered<Answered>) -> Result<(), Error> {
+        let stop = self.answer(ordered)?;
         // An interrupt may be why a stream has ended.
         self.monitor.tick()?;
         self.feed.input.check_unchanged()?;
@@ -48,26 +43,16 @@ impl Turn<'_, '_, '_> {
         self.writer.commit()
     }
 
-    fn answer(
-        &mut self,
-        mut ordered: Ordered<Answered>,
-        mut paired: Option<&mut Paired>,
-    ) -> Result<Option<Stop>, Error> {
+    fn answer(&mut self, mut ordered: Ordered<Answered>) -> Result<Option<Stop>, Error> {
         // Trouble with later text is held back until the answers before it are written.
         let mut trouble = Ok(());
         loop {
-            ordered.collect();
+            let idle = &mut || self.monitor.tick();
+            ordered.collect(idle);
             if trouble.is_ok() {
-                let idle = &mut || self.monitor.tick();
-                trouble = self.feed.hand_out(
-                    &mut ordered,
-                    &self.writer.mark,
-                    paired.as_deref_mut(),
-                    idle,
-                );
+                trouble = self.feed.hand_out(&mut ordered, &self.writer.mark, idle);
             }
-            let blocks =
-                self.feed.source.blocks().filter(|_| trouble.is_ok() && !self.feed.has_ended);
+            let blocks = self.feed.source.blocks().filter(|_| trouble.is_ok());
             if let Some(answered) = ordered.pop() {
                 if let stop @ Some(_) = self.write(answered?)? {
                     return Ok(stop);

@@ -1,0 +1,118 @@
+//! Reads an input as nothing but a list of grids, a chunk at a time.
+
+use std::sync::Arc;
+
+use super::bytes::{Idle, Inspected, Source, Text};
+use super::columns::Wanted;
+use super::fault::Cause;
+use super::holders::open;
+use super::layout::{Holder, Layout, Outline};
+use super::records::{Content, Records, Stop};
+use crate::error::Error;
+use crate::puzzle::Grid;
+
+/// A record's grid, or why it has none.
+pub type AnswerGrid = Result<Grid, Cause>;
+
+/// It cuts chunks, which any thread may read. What they hold comes back to it in order.
+pub struct GridReader {
+    pub input: Inspected,
+    source: Source,
+    layout: Arc<dyn Layout>,
+    is_prose: bool,
+    /// Of the chunks that have come back.
+    pub lines: u64,
+    bytes: u64,
+    stop: Option<Stop>,
+}
+
+pub struct Chunk {
+    layout: Arc<dyn Layout>,
+    is_prose: bool,
+    text: Text,
+    offset: u64,
+}
+
+/// What a chunk holds.
+#[derive(Default)]
+pub struct Grids {
+    pub grids: Vec<AnswerGrid>,
+    /// The line of each in the chunk, from 0.
+    pub first_lines: Vec<u32>,
+    pub bytes: usize,
+    lines: u32,
+    stop: Option<Stop>,
+}
+
+impl GridReader {
+    pub fn open(
+        mut input: Inspected,
+        wanted: &Wanted,
+        mmap: bool,
+        idle: Idle<'_>,
+    ) -> Result<Self, Error> {
+        let (source, layout) = open(&mut input, wanted, mmap, idle)?;
+        let is_prose = wanted.is_prose && layout.outline().holder != Holder::Grids;
+        Ok(Self { input, bytes: source.offset, source, layout, is_prose, lines: 0, stop: None })
+    }
+
+    pub fn outline(&self) -> &Outline {
+        self.layout.outline()
+    }
+
+    /// Whether the records have ended, so that later chunks do not count.
+    pub fn has_stopped(&self) -> bool {
+        self.stop.is_some()
+    }
+
+    /// A chunk of about `wanted` bytes, if any record has arrived. Never waits.
+    pub fn cut(&mut self, wanted: usize) -> Option<Chunk> {
+        let offset = self.source.offset;
+        let text = self.source.next_chunk(&*self.layout, wanted)?;
+        Some(Chunk { layout: self.layout.clone(), is_prose: self.is_prose, text, offset })
+    }
+
+    /// Waits for a chunk, once all before it have come back. `None` is a proper end of the input.
+    pub fn next_chunk(&mut self, wanted: usize, idle: Idle<'_>) -> Result<Option<Chunk>, Error> {
+        while !self.has_stopped() && !self.source.is_used_up() {
+            idle()?;
+            match self.cut(wanted) {
+                None => self.source.wait(idle)?,
+                chunk => return Ok(chunk),
+            }
+        }
+        self.input.check_unchanged()?;
+        self.outline().check_stop(self.stop, &self.input.name, self.lines).map(|()| None)
+    }
+
+    /// Goes past the earliest chunk that had not come back.
+    pub fn pass(&mut self, chunk: &Grids) {
+        self.lines += u64::from(chunk.lines);
+        self.bytes += chunk.bytes as u64;
+        self.stop = chunk.stop;
+        self.source.release(self.bytes);
+    }
+}
+
+impl Chunk {
+    /// `batch` is room to work in.
+    pub fn read(self, batch: &mut Records) -> Grids {
+        batch.clear();
+        self.layout.read(&self.text, self.offset, usize::MAX, batch);
+        let column = self.layout.outline().choice.main;
+        let mut grids = Vec::with_capacity(batch.records.len());
+        let mut first_lines = Vec::with_capacity(batch.records.len());
+        for (record, puzzle) in batch.iter().filter(|(record, _)| record.is_data()) {
+            first_lines.push(record.line);
+            grids.push(match (record.content, puzzle) {
+                _ if self.is_prose => {
+                    self.layout.grid(&self.text[record.span()], column, true).map_err(|it| it.cause)
+                }
+                (Content::Invalid(fault), _) => Err(fault.cause),
+                (_, Some(index)) if batch.marks_of(index).is_none() => Ok(batch.puzzles[index]),
+                _ => Err(Cause::PencilMarks),
+            });
+        }
+        Grids { grids, first_lines, bytes: self.text.len(), lines: batch.lines, stop: batch.stop }
+    }
+}
