@@ -23,7 +23,6 @@ const EXAMPLES: &str = "Examples:
 /// Enough of a file for any sample, and little enough to hold in memory.
 const MOST_PUZZLES: usize = 1 << 18;
 
-/// Measure this machine's throughput
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Bench {

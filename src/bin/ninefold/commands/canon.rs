@@ -10,7 +10,6 @@ const EXAMPLES: &str = "Examples:
   ninefold canon puzzles.txt
   ninefold canon train.csv --format append -o keyed.csv";
 
-/// Write each puzzle's canonical form, which all its equivalents share
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Canon {

@@ -15,7 +15,6 @@ const EXAMPLES: &str = "Examples:
   ninefold compare a.json b.json c.json --html report.html
   ninefold compare results/*.json --csv >figures.csv";
 
-/// Set bench records side by side
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Compare {

@@ -6,7 +6,6 @@ const EXAMPLES: &str = "Examples:
   ninefold completions bash >~/.local/share/bash-completion/completions/ninefold
   ninefold completions fish >~/.config/fish/completions/ninefold.fish";
 
-/// Write a completion script for a shell
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Completions {

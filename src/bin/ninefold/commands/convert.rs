@@ -13,7 +13,6 @@ const EXAMPLES: &str = "Examples:
   ninefold convert *.csv train.parquet --fields file,puzzle,solution,clues,in.rating -o all.parquet
   ninefold convert sudoku.zip --fields 'status,*' --blank 0 -o checked.csv.gz";
 
-/// Make one clean table from any mix of inputs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Convert {

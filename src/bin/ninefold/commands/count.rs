@@ -11,7 +11,6 @@ const EXAMPLES: &str = "Examples:
   ninefold count --limit 2 puzzles.txt
   ninefold count --limit 1_000 puzzles.csv --format append -o counted.csv";
 
-/// Write each puzzle's number of solutions
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Count {

@@ -17,7 +17,6 @@ const EXAMPLES: &str = "Examples:
   ninefold dedupe test.parquet --against train.parquet -o clean.parquet
   ninefold dedupe new.txt --against known.txt.zst --keep seen";
 
-/// Keep the first record of each class of equivalent puzzles, byte for byte
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("resume", |it| it.hide(true)), mut_arg("shard", |it| it.hide(true)))]

@@ -16,7 +16,6 @@ const EXAMPLES: &str = "Examples:
   ninefold describe corpus.csv --html corpus.html
   ninefold describe *.parquet --fields file,clues,in.source --json -";
 
-/// Say what is in some files: totals, and a histogram of each field
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("output", |it| it.help("Write the text to FILE")))]

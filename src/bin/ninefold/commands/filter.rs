@@ -14,7 +14,6 @@ const EXAMPLES: &str = "Examples:
   ninefold filter --minimal --clues ..22 --rating 7.. puzzles.txt
   ninefold filter --keep multiple,unsolvable,invalid train.parquet -o bad.parquet";
 
-/// Keep the records that pass every test given, byte for byte
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(group = clap::ArgGroup::new("tests").required(true).multiple(true))]

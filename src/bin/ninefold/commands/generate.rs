@@ -14,7 +14,6 @@ const EXAMPLES: &str = "Examples:
   ninefold generate -n 200 --rating 2.6..4.4 --clues 26..30 --fields puzzle,solution -o book.csv
   ninefold generate -n 1M --seed 1 --fields puzzle,solution -o train.csv.zst";
 
-/// Make new puzzles, each with one solution
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Generate {

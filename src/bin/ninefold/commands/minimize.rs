@@ -10,9 +10,8 @@ const EXAMPLES: &str = "Examples:
   ninefold minimize puzzles.txt
   ninefold minimize --seed 1 solutions.txt -o puzzles.csv";
 
-/// Write each puzzle less the clues that it can spare
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, alias = "minimise")]
+#[command(after_help = EXAMPLES)]
 pub struct Minimize {
     /// Try the clues in a random order that this decides [default: in reading order]
     #[arg(long)]

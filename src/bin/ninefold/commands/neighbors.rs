@@ -10,9 +10,8 @@ const EXAMPLES: &str = "Examples:
   ninefold neighbors seeds.txt | ninefold filter --minimal | ninefold dedupe --against known.txt
   ninefold neighbors --remove 2 --add 1 seeds.txt -o smaller.csv";
 
-/// Write every puzzle with one solution that is a few clues away from each puzzle
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, alias = "neighbours")]
+#[command(after_help = EXAMPLES)]
 pub struct Neighbors {
     /// How many givens to remove
     #[arg(long, value_name = "R", default_value = "1")]

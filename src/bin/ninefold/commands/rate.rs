@@ -10,7 +10,6 @@ const EXAMPLES: &str = "Examples:
   ninefold rate --format append corpus.csv -o rated.csv
   ninefold rate puzzles.txt -o ratings.parquet";
 
-/// Write each puzzle's difficulty on Sudoku Explainer's scale, from 1.0 to 11.9
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Rate {

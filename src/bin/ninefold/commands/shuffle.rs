@@ -11,7 +11,6 @@ const EXAMPLES: &str = "Examples:
   ninefold shuffle puzzles.txt
   ninefold shuffle --seed 1 --copies 100 train.csv -o augmented.csv";
 
-/// Write random equivalents of each puzzle
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Shuffle {

@@ -11,7 +11,6 @@ const EXAMPLES: &str = "Examples:
   ninefold solutions puzzle.txt
   ninefold solutions --limit none puzzles.txt -o solutions.csv.zst";
 
-/// Write every solution of each puzzle
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Solutions {

@@ -11,7 +11,6 @@ const EXAMPLES: &str = "Examples:
   ninefold solve --unique puzzles.csv.gz --format append -o solved.csv
   ninefold solve sudoku.zip -o solutions.npy";
 
-/// Write each puzzle's solution
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Solve {

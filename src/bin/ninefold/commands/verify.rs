@@ -15,7 +15,6 @@ const EXAMPLES: &str = "Examples:
   ninefold verify puzzles.csv --answers predictions.npy
   ninefold verify results.jsonl --extract --by level";
 
-/// Check answers against the rules and the givens, and score them
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Verify {
