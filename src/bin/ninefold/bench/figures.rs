@@ -58,20 +58,23 @@ impl<'a> Figures<'a> {
 
     /// The geometric mean over the workloads of the search's speed.
     pub fn score(&self, threads: Threads) -> Estimate {
-        self.score_of(self.count(threads), None).expect("records are checked for these")
+        let [these, alone] = [self.count(threads), 1].map(|threads| {
+            self.parts_of_score(threads, None).expect("records are checked for these")
+        });
+        self.method.estimate_together(&these, &alone)
     }
 
     /// The one-thread score on each kind of core, if there are several.
     pub fn kinds(&self) -> Vec<(&'a str, Estimate)> {
         let first = self.record.measurements.iter().filter(|it| it.setup.workload == 0);
         let kinds = first.filter_map(|it| it.setup.core.as_deref());
-        kinds.filter_map(|kind| Some((kind, self.score_of(1, Some(kind))?))).collect()
+        let score = |kind| Some(self.method.estimate(&self.parts_of_score(1, Some(kind))?));
+        kinds.filter_map(|kind| Some((kind, score(kind)?))).collect()
     }
 
-    fn score_of(&self, threads: usize, core: Option<&str>) -> Option<Estimate> {
+    fn parts_of_score(&self, threads: usize, core: Option<&str>) -> Option<Vec<&'a Measurement>> {
         let find = |&workload: &usize| self.record.find(workload, Scope::Search, threads, core);
-        let measurements: Option<Vec<_>> = self.workloads.iter().map(find).collect();
-        Some(self.method.estimate(&measurements?))
+        self.workloads.iter().map(find).collect()
     }
 
     /// The sustained run, if it was of the last of these workloads.

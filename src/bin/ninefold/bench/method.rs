@@ -36,6 +36,17 @@ impl Method {
         }
     }
 
+    /// The same for several threads. A quiet moment for all of them is rarer than for one `alone`, so if
+    /// their peaks stand less high, they may have missed it by so much.
+    pub fn estimate_together(self, together: &[&Measurement], alone: &[&Measurement]) -> Estimate {
+        let estimate = self.estimate(together);
+        let missed = match self {
+            Self::Medians => 0.0,
+            Self::Peaks => mean(alone.iter().map(height)) - mean(together.iter().map(height)),
+        };
+        Estimate { error: estimate.error.max(missed), ..estimate }
+    }
+
     pub fn legend(self) -> &'static str {
         match self {
             Self::Medians => "Each figure is the median of its rounds, ± its error.",
@@ -61,10 +72,14 @@ fn by_peaks(measurements: &[&Measurement]) -> Estimate {
     }
 }
 
+/// How far the best sample stands above the slow turns.
+fn height(measurement: &&Measurement) -> f64 {
+    (quantile(&measurement.peaks, 1.0) / quantile(&measurement.peaks, 0.1)).ln()
+}
+
 /// A neighbour slows all workloads alike, so their peaks should stand equally far above their slow turns.
 /// One that does not has had no quiet moment. This is two standard errors of that height.
 fn discord(measurements: &[&Measurement]) -> f64 {
-    let height = |it: &&Measurement| (quantile(&it.peaks, 1.0) / quantile(&it.peaks, 0.1)).ln();
     let heights: Vec<f64> = measurements.iter().map(height).collect();
     let middle = mean(heights.iter().copied());
     let variance = mean(heights.iter().map(|height| (height - middle).powi(2)));

@@ -71,6 +71,16 @@ fn a_neighbour_does_not_move_a_score_but_a_peak_seldom_seen_is_in_doubt() {
 }
 
 #[test]
+fn a_quiet_moment_that_only_one_thread_had_puts_all_threads_in_doubt() {
+    let mut record = with_peaks("", |round| if round % 7 == 0 { 1e6 } else { 0.8e6 });
+    let of_all = |record: &BenchRecord| Figures::whole(record).score(Threads::All).to_string();
+    assert_eq!(of_all(&record), "1.00 M ±1.5%");
+    let together = record.measurements.iter_mut().filter(|it| it.setup.threads > 1);
+    together.for_each(|it| it.peaks.fill(0.8e6));
+    assert_eq!([score(&record), of_all(&record)], ["1.00 M ±1.5%", "800 k ±22%"]);
+}
+
+#[test]
 fn format_1_keeps_its_released_figures() {
     assert_eq!(score(&parsed(VERSION_1)), "2.09 M ±6.6%");
 }
