@@ -107,24 +107,21 @@ pub fn sweep<S: Simd, V: Words<S>, const CHECK: bool>(simd: S, boards: &mut Boar
         let columns = unroll!(c in 3 => columns[c] & by_column[c]);
         let rows = unroll!(r in 3 => any(unroll!(c in 3 => cells[3 * r + c])));
         let shared = twice(rows) | twice(columns);
-        let cells = unroll!(i in 9 => {
-            let without_lone = ((V::splat(simd, GUARDS) - (cells[i] & !shared)) & GUARDS).spread();
-            fused!(without_lone, cell = cells[i], shared => cell & (!shared | without_lone))
-        });
+        let cells = unroll!(i in 9 => cells[i] & (cells[i] & !shared).or_any_digit());
 
         // Naked singles leave their box. The next locked candidates take them off their lines.
-        let undecided = unroll!(i in 9 => {
-            let several = cells[i].without_lowest().occupied();
-            open += several >> 9;
+        let singles = unroll!(i in 9 => {
+            let several = cells[i].without_lowest().one_if_occupied();
+            open += several;
             if CHECK {
                 filled &= cells[i] + DIGITS;
             }
-            several.spread()
+            // One more than all nine candidates is none of them.
+            cells[i] & (several + DIGITS)
         });
-        let singles = unroll!(i in 9 => cells[i] & !undecided[i]);
         let placed = any(unroll!(r in 3 => any(unroll!(c in 3 => singles[3 * r + c]))));
         unroll!(i in 9 => {
-            boards[word(stack, i)] = fused!(cell = cells[i], undecided = undecided[i], placed => cell & !(undecided & placed));
+            boards[word(stack, i)] = fused!(cell = cells[i], placed, single = singles[i] => cell & !placed | single);
         });
         if CHECK {
             // A sum differs from a union exactly when two terms share a bit.

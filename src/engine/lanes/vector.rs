@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x4};
 
-use super::board::{DIGITS, GUARDS, WORDS};
+use super::board::{DIGITS, GUARDS, ONES, WORDS};
 
 pub const MAX_LANES: usize = 16;
 
@@ -17,6 +17,12 @@ pub trait Words<S: Simd>: SimdInt<S, Element = u32> {
         (self + DIGITS) & GUARDS
     }
 
+    /// The same, in each cell's lowest bit.
+    #[inline(always)]
+    fn one_if_occupied(self) -> Self {
+        (self + DIGITS) >> 9 & ONES
+    }
+
     /// Removes each cell's lowest candidate.
     #[inline(always)]
     fn without_lowest(self) -> Self {
@@ -27,6 +33,13 @@ pub trait Words<S: Simd>: SimdInt<S, Element = u32> {
     #[inline(always)]
     fn spread(self) -> Self {
         self - (self >> 9)
+    }
+
+    /// Gives each empty cell all nine candidates, and leaves the others' guards dirty. Taking one from
+    /// every cell does the first, and the guards tell which cells get it back.
+    #[inline(always)]
+    fn or_any_digit(self) -> Self {
+        self + DIGITS + self.one_if_occupied()
     }
 
     /// Brings the cell `bands` further down the column into each cell's place, wrapping around.
