@@ -124,7 +124,10 @@ impl Partial {
                 // One left by an earlier run may be more open than the file that it replaces.
                 make_private(&self.file);
             }
-            self.file.set_len(self.start)?;
+            // Once a file has been cut to nothing, ext4 writes all of it out when it is closed.
+            if self.file.metadata()?.len() != self.start {
+                self.file.set_len(self.start)?;
+            }
             self.file.seek(SeekFrom::Start(self.start))?;
         }
         Ok(&mut self.file)
