@@ -14,6 +14,9 @@ const STRETCHES: usize = 10;
 /// With fewer turns, catching a quiet moment is luck.
 const ENOUGH_TURNS: usize = 50;
 
+/// Quiet moments that come this often to one workload do not pass another by.
+const OFTEN: usize = 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
 pub enum Method {
     /// The median of whole turns. Records of format 1 allow no other.
@@ -66,10 +69,16 @@ impl fmt::Display for Method {
 
 fn by_peaks(measurements: &[&Measurement]) -> Estimate {
     let each: Vec<Estimate> = measurements.iter().map(|it| best_of(&it.peaks)).collect();
+    let doubt = if measurements.iter().all(peaks_often) { 0.0 } else { discord(measurements) };
     Estimate {
         value: mean(each.iter().map(|it| it.value.ln())).exp(),
-        error: mean(each.iter().map(|it| it.error)).max(discord(measurements)).max(LEAST_ERROR),
+        error: mean(each.iter().map(|it| it.error)).max(doubt).max(LEAST_ERROR),
     }
+}
+
+fn peaks_often(measurement: &&Measurement) -> bool {
+    let near_best = (1.0 - 2.0 * LEAST_ERROR) * quantile(&measurement.peaks, 1.0);
+    measurement.peaks.iter().filter(|&&peak| peak >= near_best).count() >= OFTEN
 }
 
 /// How far the best sample stands above the slow turns.

@@ -59,7 +59,7 @@ fn text(records: &[BenchRecord], markup: Markup) -> String {
 
 #[test]
 fn a_neighbour_does_not_move_a_score_but_a_peak_seldom_seen_is_in_doubt() {
-    let mut bursts = with_peaks("", |round| if round % 7 == 0 { 1e6 } else { 0.6e6 });
+    let mut bursts = with_peaks("", |round| if round % 20 == 0 { 1e6 } else { 0.6e6 });
     assert_eq!(score(&bursts), "1.00 M ±1.5%");
     let mut unlucky = bursts.clone();
     unlucky.measurements[0].peaks.fill(0.6e6);
@@ -68,6 +68,13 @@ fn a_neighbour_does_not_move_a_score_but_a_peak_seldom_seen_is_in_doubt() {
     assert_eq!(score(&bursts), "1.00 M ±51%");
     assert_eq!(score(&noisy("", 1e6)), "1.00 M ±22%");
     assert_eq!([7.0, 999.6, 12_345.0, 2.5e9].map(rate), ["7.00", "1.00 k", "12.3 k", "2.50 G"]);
+}
+
+#[test]
+fn slow_turns_cast_no_doubt_on_peaks_that_are_often_seen() {
+    let mut record = with_peaks("", |round| if round % 7 == 0 { 0.6e6 } else { 1e6 });
+    record.measurements[0].peaks.fill(1e6);
+    assert_eq!(score(&record), "1.00 M ±1.5%");
 }
 
 #[test]
