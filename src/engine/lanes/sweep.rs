@@ -10,12 +10,14 @@ use fearless_simd::prelude::*;
 
 use super::board::{DIGITS, GUARDS};
 use super::vector::{Boards, Words};
-use crate::puzzle::ANY_DIGIT;
+use crate::puzzle::{ANY_DIGIT, CELLS};
 
-/// What a sweep saw.
-pub struct Swept<V> {
-    /// The number of cells that had several candidates.
+/// What a round of two sweeps saw.
+pub struct Round<V> {
+    /// The number of undecided cells.
     pub open: V,
+    /// The number of cells that the second sweep decided.
+    pub progress: V,
     /// Not zero where the board has no solution.
     pub broken: V,
 }
@@ -78,15 +80,26 @@ pub fn clear_peers<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) {
     unroll!(i in 27 => boards[i] &= marks[i]);
 }
 
+/// Sweeps twice. A contradiction never heals, so it is enough to look for one at the end.
+#[inline(always)]
+pub fn round<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> Round<V> {
+    let (placed_before, _) = sweep(simd, boards);
+    let (placed, open) = sweep(simd, boards);
+    let mut covered = V::splat(simd, DIGITS);
+    unroll!(stack in 3 => covered &= any(row_triads(boards, stack)));
+    // A cell that is empty, or repeats a digit in its box, is not open and yet places nothing.
+    let broken = covered ^ DIGITS | (open + placed) ^ CELLS as u32;
+    Round { open, progress: placed - placed_before, broken }
+}
+
 /// One pass of deductions. Each stack sees what the one before it found.
 ///
-/// A contradiction never heals, so only the last sweep of a round needs `CHECK` to look for one.
+/// Gives the number of digits that are placed in their boxes, and of cells with several candidates.
 #[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
 #[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
-pub fn sweep<S: Simd, V: Words<S>, const CHECK: bool>(simd: S, boards: &mut Boards<V>) -> Swept<V> {
-    let zero = V::splat(simd, 0);
-    let (mut open, mut repeated, mut filled) = (zero, zero, zero | GUARDS);
-    unroll!(stack in 3 => {
+fn sweep<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> (V, V) {
+    let mut open = V::splat(simd, 0);
+    let [a, b, c] = unroll!(stack in 3 => {
         // Locked candidates along rows, then along columns.
         let cells = unroll!(i in 9 => boards[word(stack, i)]);
         let by_row = allowed(row_triads(boards, (stack + 1) % 3), row_triads(boards, (stack + 2) % 3));
@@ -110,30 +123,20 @@ pub fn sweep<S: Simd, V: Words<S>, const CHECK: bool>(simd: S, boards: &mut Boar
         let cells = unroll!(i in 9 => cells[i] & (cells[i] & !shared).or_any_digit());
 
         // Naked singles leave their box. The next locked candidates take them off their lines.
-        let singles = unroll!(i in 9 => {
+        let mut placed = V::splat(simd, 0);
+        let if_single = unroll!(i in 9 => {
             let several = cells[i].without_lowest().one_if_occupied();
             open += several;
-            if CHECK {
-                filled &= cells[i] + DIGITS;
-            }
             // One more than all nine candidates is none of them.
-            cells[i] & (several + DIGITS)
+            let if_single = several + DIGITS;
+            placed = fused!(placed, cell = cells[i], if_single => placed | cell & if_single);
+            if_single
         });
-        let placed = any(unroll!(r in 3 => any(unroll!(c in 3 => singles[3 * r + c]))));
         unroll!(i in 9 => {
-            boards[word(stack, i)] = fused!(cell = cells[i], placed, single = singles[i] => cell & !placed | single);
+            boards[word(stack, i)] = fused!(cell = cells[i], placed, if_single = if_single[i] => cell & !placed | cell & if_single);
         });
-        if CHECK {
-            // A sum differs from a union exactly when two terms share a bit.
-            let mut sum = zero;
-            unroll!(i in 9 => sum += singles[i]);
-            repeated |= sum ^ placed;
-        }
+        placed
     });
-    let mut covered = zero | DIGITS;
-    if CHECK {
-        unroll!(stack in 3 => covered &= any(row_triads(boards, stack)));
-    }
-    let open = (open + (open >> 10) + (open >> 20)) & ANY_DIGIT;
-    Swept { open, broken: repeated | (filled | covered) ^ (GUARDS | DIGITS) }
+    let placed = (a ^ b ^ c).count_ones() + (twice([a, b, c]).count_ones() << 1);
+    (placed, (open + (open >> 10) + (open >> 20)) & ANY_DIGIT)
 }

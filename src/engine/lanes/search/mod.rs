@@ -23,7 +23,7 @@ use super::board::{Board, WORDS};
 use super::endgame::{MOST_OPEN, RECTANGLE, lines_complete, solutions_in_sight};
 use super::memory::Memory;
 use super::queue::{Queue, SLOTS};
-use super::sweep::{clear_peers, open_blanks, sweep};
+use super::sweep::{clear_peers, open_blanks, round};
 use super::transpose::{Blocks, gather, gather_givens, scatter};
 use super::vector::{Boards, MAX_LANES};
 use crate::engine::request::{Goal, Request, Starts, Stopped};
@@ -198,9 +198,7 @@ impl LaneSearch<'_, '_> {
         places: V,
         used: u64,
     ) {
-        // Left to the optimiser, the count's 27 terms would wait on the stack until it is needed.
-        let open_before = std::hint::black_box(sweep::<S, V, false>(simd, boards).open);
-        let last = sweep::<S, V, true>(simd, boards);
+        let last = round(simd, boards);
         scatter(boards, places, &mut self.memory.store);
         self.request.sweeps += 2 * u64::from(used.count_ones());
 
@@ -227,7 +225,7 @@ impl LaneSearch<'_, '_> {
         }
 
         // After so little progress, a guess gains more than another round.
-        let stalled = alive & (open_before - last.open).simd_le(1).to_bitmask();
+        let stalled = alive & last.progress.simd_le(1).to_bitmask();
         let popped = used & !alive;
         let freed = answered | popped & places.simd_lt(SLOTS as u32).to_bitmask();
         let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);
