@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::vector::{MAX_LANES, Words};
 
-/// How many puzzles can be in flight: a power of two, with room for three vectors and the spare.
+/// How many puzzles can be in flight: a power of two, with room for nearly four vectors and the spare.
 pub const SLOTS: usize = 4 * MAX_LANES;
 /// The board that lanes with nothing to do work on.
 pub const SPARE: usize = SLOTS - 1;

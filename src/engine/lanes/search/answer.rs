@@ -1,14 +1,42 @@
-//! What becomes of the solutions that a round has found.
+//! The step that reads solutions off ending boards, and what becomes of them.
 
 use fearless_simd::prelude::*;
 
-use super::{LaneSearch, each};
+use super::{Fates, LaneSearch, each};
+use crate::engine::lanes::endgame::{lines_complete, solutions_in_sight};
 use crate::engine::lanes::memory::PLACES;
 use crate::engine::lanes::queue::SLOTS;
 use crate::engine::lanes::transpose::Blocks;
+use crate::engine::lanes::vector::Boards;
 use crate::puzzle::Candidates;
 
 impl LaneSearch<'_, '_> {
+    /// Finds which of the ending boards are solved or dead. The others go on like any board.
+    #[inline(always)]
+    pub(super) fn judge<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        boards: &Boards<V>,
+        places: V,
+        fates: &mut Fates,
+    ) {
+        let (ending, complete) = (std::mem::take(&mut fates.ending), lines_complete(simd, boards));
+        let [single, twins] =
+            if self.most_open > 0 { solutions_in_sight(simd, boards) } else { [!0, 0] };
+        let solved = ending & complete & (single | twins);
+        if self.request.sink.is_some() {
+            fates.answered = self.list(simd, places, solved, twins);
+        } else if self.team.is_some() {
+            fates.answered = self.record_as_team(simd, places, fates.used, [solved, twins]);
+        } else {
+            for lane in each(solved) {
+                let is_done = self.record(simd, places[lane] as usize, 1 + (twins >> lane & 1));
+                fates.answered |= u64::from(is_done) << lane;
+            }
+        }
+        fates.alive &= !(solved | ending & !complete | fates.answered);
+    }
+
     /// Counts a board's solutions. Returns whether its puzzle has now reached the limit.
     #[inline(always)]
     pub(super) fn record<S: Simd>(&mut self, simd: S, place: usize, solutions: u64) -> bool {
@@ -50,7 +78,7 @@ impl LaneSearch<'_, '_> {
     /// Gives the sink the solutions of the `solved` lanes, of which `twins` have an open rectangle.
     /// Returns the lanes whose puzzles have now reached the limit.
     #[inline(never)]
-    pub(super) fn list<S: Simd, V: Blocks<S>>(
+    fn list<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,
         places: V,

@@ -8,16 +8,20 @@ use crate::engine::lanes::choose::choose;
 use crate::engine::lanes::memory::PLACES;
 use crate::engine::lanes::queue::{SLOTS, SPARE};
 use crate::engine::lanes::rescue::{Advice, Rescue};
-use crate::engine::lanes::transpose::{Blocks, gather, scatter};
+use crate::engine::lanes::transpose::{Blocks, scatter};
 use crate::engine::lanes::triads::count_triads;
 use crate::engine::lanes::vector::Boards;
 
 impl LaneSearch<'_, '_> {
     /// Splits a vector of stalled boards in two each.
     #[inline(always)]
-    pub(super) fn guess<S: Simd, V: Blocks<S>>(&mut self, simd: S, boards: &mut Boards<V>) {
-        let (places, lanes) = self.stalled.take::<S, V>(simd, V::LEN);
-        gather(simd, &self.memory.store, places, boards);
+    pub(super) fn guess<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        boards: &Boards<V>,
+        places: V,
+        lanes: usize,
+    ) {
         let mut unsplit = (1 << lanes) - 1;
         if self.memory.helped != 0 {
             unsplit &= !self.narrow(simd, boards, places, lanes);

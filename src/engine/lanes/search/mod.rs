@@ -1,11 +1,12 @@
 //! The depth-first searches of many puzzles, interleaved so that every vector is full.
 //!
 //! Each puzzle in flight owns a *slot*, with a stack of boards. The slot's top board waits in one of
-//! three queues, and each step serves a queue that can fill a vector:
+//! four queues, and each step serves a queue that can fill a vector:
 //!
 //! ```text
 //! free ──admit──▶ moving ──sweep──▶ stalled ──guess, push──▶ moving
 //!                            ├────▶ moving     (cells are still being decided)
+//!                            ├────▶ ending ──judge──▶ solved, dead, stalled or moving
 //!                            └────▶ dead or solved: pop, to moving or to free
 //! ```
 //!
@@ -20,10 +21,10 @@ use fearless_simd_macros::simd;
 use team::Team;
 
 use super::board::{Board, WORDS};
-use super::endgame::{MOST_OPEN, RECTANGLE, lines_complete, solutions_in_sight};
-use super::memory::Memory;
+use super::endgame::{MOST_OPEN, RECTANGLE};
+use super::memory::{Memory, PLACES};
 use super::queue::{Queue, SLOTS};
-use super::sweep::{clear_peers, open_blanks, round};
+use super::sweep::{Round, clear_peers, open_blanks, round};
 use super::transpose::{Blocks, gather, gather_givens, scatter};
 use super::vector::{Boards, MAX_LANES};
 use crate::engine::request::{Goal, Request, Starts, Stopped};
@@ -31,6 +32,8 @@ use crate::puzzle::Candidates;
 
 /// Steps between two reports to the batch's watcher: a millisecond or so.
 const STEPS_PER_REPORT: u32 = 2048;
+/// Added to the place of an ending board that has also stalled.
+const STALLED: u32 = PLACES as u32;
 
 struct LaneSearch<'a, 'b> {
     memory: &'a mut Memory,
@@ -49,6 +52,29 @@ struct LaneSearch<'a, 'b> {
     free: Queue,
     moving: Queue,
     stalled: Queue,
+    ending: Queue,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Admit,
+    Sweep,
+    Guess,
+    Judge,
+}
+
+/// What is known of the boards in a vector, with a bit for each lane.
+#[derive(Clone, Copy)]
+struct Fates {
+    used: u64,
+    /// Neither dead nor solved.
+    alive: u64,
+    /// So nearly full that their solutions may be in sight.
+    ending: u64,
+    /// Making so little progress that a guess gains more than another round.
+    stalled: u64,
+    /// Their puzzles need no more search.
+    answered: u64,
 }
 
 /// Searches every puzzle of `batch`, `V::LEN` boards at a time.
@@ -90,27 +116,24 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
         free: Queue::EMPTY,
         moving: Queue::EMPTY,
         stalled: Queue::EMPTY,
+        ending: Queue::EMPTY,
     };
     search.start_over(V::LEN);
     let mut boards = [V::splat(simd, 0); WORDS];
     loop {
         for _ in 0..STEPS_PER_REPORT {
             let waiting = search.request.puzzles.len() - search.admitted;
-            let admit = waiting > 0 && search.free.len() >= V::LEN;
-            // A team's boards all go through the same round, so none waits to be split.
-            let may_wait = if search.team.is_some() { 0 } else { V::LEN - 1 };
-            if !admit && search.stalled.len() > search.moving.len().min(may_wait) {
-                search.guess(simd, &mut boards);
-                continue;
-            }
-            let (places, lanes) = match admit {
-                true => search.free.take::<S, V>(simd, waiting),
-                false => search.moving.take(simd, V::LEN),
+            let step = search.next_step(waiting, V::LEN);
+            let (mut places, lanes) = match step {
+                Step::Admit => search.free.take::<S, V>(simd, waiting),
+                Step::Sweep => search.moving.take(simd, V::LEN),
+                Step::Guess => search.stalled.take(simd, V::LEN),
+                Step::Judge => search.ending.take(simd, V::LEN),
             };
             if lanes == 0 {
                 return search.report();
             }
-            if !admit {
+            if step != Step::Admit {
                 gather(simd, &search.memory.store, places, &mut boards);
             } else if let Starts::Givens(puzzles) = search.request.puzzles {
                 gather_givens(simd, &puzzles[search.admitted..], &mut boards);
@@ -122,7 +145,25 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
                 search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut marked);
                 boards = marked;
             }
-            search.advance(simd, &mut boards, places, (1 << lanes) - 1);
+            let used = (1 << lanes) - 1;
+            let mut fates = match step {
+                Step::Guess => {
+                    search.guess(simd, &boards, places, lanes);
+                    continue;
+                }
+                Step::Judge => {
+                    let stalled = places.simd_ge(STALLED).to_bitmask();
+                    places &= !STALLED;
+                    Fates { used, alive: used, ending: used, stalled, answered: 0 }
+                }
+                Step::Admit | Step::Sweep => search.sweep(simd, &mut boards, places, used),
+            };
+            // Judging costs the same for one lane as for all, so a few boards wait for others.
+            let may_wait = if search.team.is_some() { 0 } else { lanes as u32 / 2 };
+            if fates.ending.count_ones() > may_wait {
+                search.judge(simd, &boards, places, &mut fates);
+            }
+            search.requeue(simd, places, fates);
         }
         search.report()?;
     }
@@ -143,10 +184,27 @@ impl LaneSearch<'_, '_> {
     #[inline(always)]
     fn start_over(&mut self, lanes: usize) {
         (self.admitted, self.unreported_solutions) = (0, 0);
-        [&mut self.free, &mut self.moving, &mut self.stalled].into_iter().for_each(Queue::clear);
-        // With three vectors of slots in three queues, one queue can always fill a vector.
-        let vectors = if self.team.is_some() { 1 } else { 3 };
-        (0..vectors * lanes).for_each(|slot| self.free.push(slot));
+        let queues = [&mut self.free, &mut self.moving, &mut self.stalled, &mut self.ending];
+        // With so many slots, one queue can always fill a vector.
+        let slots = if self.team.is_some() { lanes } else { queues.len() * (lanes - 1) + 1 };
+        queues.into_iter().for_each(Queue::clear);
+        (0..slots).for_each(|slot| self.free.push(slot));
+    }
+
+    /// Serves a queue that can fill a vector, or else the longest.
+    #[inline(always)]
+    fn next_step(&self, waiting: usize, lanes: usize) -> Step {
+        // A team's boards all go through the same round, so none waits to be split.
+        let may_wait = if self.team.is_some() { 0 } else { lanes - 1 };
+        if waiting > 0 && self.free.len() >= lanes {
+            Step::Admit
+        } else if self.ending.len() > self.moving.len().max(self.stalled.len()).min(may_wait) {
+            Step::Judge
+        } else if self.stalled.len() > self.moving.len().min(may_wait) {
+            Step::Guess
+        } else {
+            Step::Sweep
+        }
     }
 
     fn report(&mut self) -> Result<(), Stopped> {
@@ -189,48 +247,34 @@ impl LaneSearch<'_, '_> {
         )
     }
 
-    /// Sweeps the boards for a round, and queues each for what it needs next.
+    /// Sweeps the boards for a round, and stores them.
     #[inline(always)]
-    fn advance<S: Simd, V: Blocks<S>>(
+    fn sweep<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,
         boards: &mut Boards<V>,
         places: V,
         used: u64,
-    ) {
-        let last = round(simd, boards);
+    ) -> Fates {
+        let Round { open, progress, broken } = round(simd, boards);
         scatter(boards, places, &mut self.memory.store);
         self.request.sweeps += 2 * u64::from(used.count_ones());
+        let alive = used & broken.simd_eq(0).to_bitmask();
+        let ending = alive & open.simd_le(self.most_open).to_bitmask();
+        Fates { used, alive, ending, stalled: progress.simd_le(1).to_bitmask(), answered: 0 }
+    }
 
-        let mut alive = last.broken.simd_eq(0).to_bitmask() & used;
-        let ending = alive & last.open.simd_le(self.most_open).to_bitmask();
-        let mut answered = 0;
-        if ending != 0 {
-            let complete = lines_complete(simd, boards);
-            let [single, twins] =
-                if self.most_open > 0 { solutions_in_sight(simd, boards) } else { [!0, 0] };
-            let mut solved = ending & complete & (single | twins);
-            alive &= !solved & !(ending & !complete);
-            if self.request.sink.is_some() {
-                answered = self.list(simd, places, solved, twins);
-                solved = 0;
-            } else if self.team.is_some() {
-                answered = self.record_as_team(simd, places, used, [solved, twins]);
-                (alive, solved) = (alive & !answered, 0);
-            }
-            for lane in each(solved) {
-                let is_done = self.record(simd, places[lane] as usize, 1 + (twins >> lane & 1));
-                answered |= u64::from(is_done) << lane;
-            }
-        }
-
-        // After so little progress, a guess gains more than another round.
-        let stalled = alive & last.progress.simd_le(1).to_bitmask();
-        let popped = used & !alive;
+    /// Queues each board for what it needs next.
+    #[inline(always)]
+    fn requeue<S: Simd, V: Blocks<S>>(&mut self, simd: S, places: V, fates: Fates) {
+        let Fates { used, alive, ending, stalled, answered } = fates;
+        let marked = V::Mask::from_bitmask(simd, stalled).select(places | STALLED, places);
+        let (popped, stalled) = (used & !alive, alive & stalled & !ending);
         let freed = answered | popped & places.simd_lt(SLOTS as u32).to_bitmask();
         let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);
         self.free.push_lanes(simd, places & (SLOTS as u32 - 1), freed);
+        self.ending.push_lanes(simd, marked, ending);
         self.stalled.push_lanes(simd, places, stalled);
-        self.moving.push_lanes(simd, tops, used & !freed & !stalled);
+        self.moving.push_lanes(simd, tops, used & !(freed | ending | stalled));
     }
 }
