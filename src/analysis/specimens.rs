@@ -49,7 +49,7 @@ impl Specimens {
         let forms = self.0.iter().flatten();
         let equivalents =
             Vec::from_iter(forms.flat_map(|[form, _]| transforms.map(|it| it.apply(form))));
-        let findings = search.run(&equivalents, Goal::count(2))?.chunks(EQUIVALENTS);
+        let findings = search.run(&equivalents, Goal::solve(true))?.chunks(EQUIVALENTS);
         let mut sums = findings.map(|findings| findings.iter().map(|it| it.guesses).sum::<u64>());
         let means =
             self.0.iter().map(|it| it.and_then(|_| Some(sums.next()? as f64 / EQUIVALENTS as f64)));

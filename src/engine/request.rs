@@ -40,7 +40,7 @@ impl Goal {
         Self { limit: 1 + u64::from(unique), keep_solution: true }
     }
 
-    /// Count solutions.
+    /// Count solutions. With none to keep or list, the search is free to make other guesses.
     pub fn count(limit: u64) -> Self {
         Self { limit, keep_solution: false }
     }

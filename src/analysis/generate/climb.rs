@@ -97,7 +97,7 @@ fn total_guesses(
     let repeated = puzzles.iter().flat_map(|puzzle| std::iter::repeat_n(puzzle, transforms));
     let equivalents: Vec<Grid> =
         repeated.map(|puzzle| Transform::random(random).apply(puzzle)).collect();
-    let findings = search.run(&equivalents, Goal::count(2))?;
+    let findings = search.run(&equivalents, Goal::solve(true))?;
     Ok(findings
         .chunks(transforms)
         .map(|findings| findings.iter().map(|finding| finding.guesses).sum())

@@ -28,23 +28,43 @@ pub const DIGITS: u32 = ONES * ANY_DIGIT;
 #[repr(align(64))]
 pub struct Board(pub [u32; 32]);
 
-/// For each cell, a board with every candidate of that cell, and one with those of its peers.
-static CELL: [Board; CELLS] = masks().0;
-static PEERS: [Board; CELLS] = masks().1;
+/// What it takes to guess at a cell.
+struct Site {
+    /// Every candidate of the cell, and of its peers.
+    own: Board,
+    peers: Board,
+    word: u8,
+    shift: u8,
+}
 
-const fn masks() -> ([Board; CELLS], [Board; CELLS]) {
-    let (mut own, mut peers) = ([Board::EMPTY; CELLS], [Board::EMPTY; CELLS]);
-    let mut pair = 0;
+static SITES: [Site; CELLS] = {
+    const NOWHERE: Site = Site { own: Board::EMPTY, peers: Board::EMPTY, word: 0, shift: 0 };
+    let (mut sites, mut pair) = ([NOWHERE; CELLS], 0);
     while pair < CELLS * CELLS {
         let (cell, other) = (pair / CELLS, pair % CELLS);
-        own[cell].0[cell % WORDS] = ANY_DIGIT << shift(cell);
+        let site = &mut sites[cell];
+        (site.word, site.shift) = ((cell % WORDS) as u8, shift(cell) as u8);
+        site.own.0[cell % WORDS] = ANY_DIGIT << shift(cell);
         if are_peers(cell, other) {
-            peers[cell].0[other % WORDS] |= ANY_DIGIT << shift(other);
+            site.peers.0[other % WORDS] |= ANY_DIGIT << shift(other);
         }
         pair += 1;
     }
-    (own, peers)
-}
+    sites
+};
+
+/// For each set of candidates, in all cells of a word: the lowest, the others, and the other if there is
+/// only one.
+static SIDES: [[u32; 3]; 512] = {
+    let (mut sides, mut candidates) = ([[0; 3]; 512], 1);
+    while candidates <= ANY_DIGIT {
+        let others = candidates & (candidates - 1);
+        let last = if others.is_power_of_two() { others } else { 0 };
+        sides[candidates as usize] = [(candidates ^ others) * ONES, others * ONES, last * ONES];
+        candidates += 1;
+    }
+    sides
+};
 
 const fn shift(cell: usize) -> usize {
     cell / WORDS * 10
@@ -84,18 +104,17 @@ impl Board {
     /// would take a whole pass.
     #[inline(always)]
     pub fn split<S: Simd>(&mut self, simd: S, cell: usize) -> Self {
-        let candidates = self.candidates(cell);
-        let others = candidates & candidates.wrapping_sub(1);
-        let lowest = candidates ^ others;
-        let last = if others & others.wrapping_sub(1) == 0 { others } else { 0 };
+        let site = &SITES[cell];
+        let candidates = self.0[usize::from(site.word) % 32] >> site.shift & ANY_DIGIT;
+        let [lowest, others, last] = SIDES[candidates as usize];
         let mut child = Self::EMPTY;
         unroll!(half in 2 => {
             let range = 16 * half..16 * half + 16;
             let words = u32x16::from_slice(simd, &self.0[range.clone()]);
-            let peers = u32x16::from_slice(simd, &PEERS[cell].0[range.clone()]);
-            let own = u32x16::from_slice(simd, &CELL[cell].0[range.clone()]);
-            (words & !(peers & (lowest * ONES) | own & (others * ONES))).store_slice(&mut child.0[range.clone()]);
-            (words & !(peers & (last * ONES) | own & (lowest * ONES))).store_slice(&mut self.0[range]);
+            let peers = u32x16::from_slice(simd, &site.peers.0[range.clone()]);
+            let own = u32x16::from_slice(simd, &site.own.0[range.clone()]);
+            (words & !(peers & lowest | own & others)).store_slice(&mut child.0[range.clone()]);
+            (words & !(peers & last | own & lowest)).store_slice(&mut self.0[range]);
         });
         child
     }

@@ -5,13 +5,21 @@ use fearless_simd::prelude::*;
 use super::board::WORDS;
 use super::vector::{Boards, Words};
 
-/// Each lane's cell to guess at. A board with no undecided cell gets any, which does no harm.
+/// A cell for each lane.
+#[derive(Clone, Copy)]
+pub struct Choice<V> {
+    pub cells: V,
+    /// The lanes whose cells are undecided.
+    pub lanes: u64,
+}
+
+/// Each lane's best cell in each band, the best of the three first.
 ///
 /// Two candidates beat three, and three beat more. Ties go to the cell with the most undecided
 /// peers, those with two candidates counted twice: they are the ones that a guess can decide.
 #[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
 #[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
-pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> V {
+pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> [Choice<V>; 3] {
     // From here on each cell has a byte, which lets one instruction compare three of them.
     let mut ranks = *boards;
     let weights = unroll!(i in 27 => {
@@ -43,5 +51,9 @@ pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> V {
         let byte = 8 * (band as u32 + 1);
         (V::from_bytes(best) >> byte & 0xff) << 8 | cells >> byte & 0xff
     });
-    top.max(middle).max(bottom) & 0xff
+    let (high, low) = (top.max(middle), top.min(middle));
+    let ranked = [high.max(bottom), high.min(bottom).max(low), low.min(bottom)];
+    unroll!(rank in 3 => {
+        Choice { cells: ranked[rank] & 0xff, lanes: ranked[rank].simd_ge(64 << 8).to_bitmask() }
+    })
 }

@@ -78,13 +78,7 @@ impl LaneSearch<'_, '_> {
     /// Gives the sink the solutions of the `solved` lanes, of which `twins` have an open rectangle.
     /// Returns the lanes whose puzzles have now reached the limit.
     #[inline(never)]
-    fn list<S: Simd, V: Blocks<S>>(
-        &mut self,
-        simd: S,
-        places: V,
-        solved: u64,
-        twins: u64,
-    ) -> u64 {
+    fn list<S: Simd, V: Blocks<S>>(&mut self, simd: S, places: V, solved: u64, twins: u64) -> u64 {
         simd.vectorize(
             #[inline(always)]
             || {

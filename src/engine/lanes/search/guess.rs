@@ -4,13 +4,28 @@ use fearless_simd::prelude::*;
 
 use super::{LaneSearch, each};
 use crate::engine::lanes::board::Board;
-use crate::engine::lanes::choose::choose;
-use crate::engine::lanes::memory::PLACES;
+use crate::engine::lanes::choose::{Choice, choose};
+use crate::engine::lanes::memory::{PLACES, Store};
 use crate::engine::lanes::queue::{SLOTS, SPARE};
 use crate::engine::lanes::rescue::{Advice, Rescue};
 use crate::engine::lanes::transpose::{Blocks, scatter};
 use crate::engine::lanes::triads::count_triads;
 use crate::engine::lanes::vector::Boards;
+
+/// Puts the first side of each lane's guess at its child, and leaves the second in its place.
+#[inline(always)]
+pub fn split<S: Simd, V: Blocks<S>>(
+    simd: S,
+    store: &mut Store,
+    places: V,
+    children: V,
+    Choice { cells, lanes }: Choice<V>,
+) {
+    for lane in each(lanes) {
+        let child = store[places[lane] as usize % PLACES].split(simd, cells[lane] as usize);
+        store[children[lane] as usize % PLACES] = child;
+    }
+}
 
 impl LaneSearch<'_, '_> {
     /// Splits a vector of stalled boards in two each.
@@ -20,65 +35,76 @@ impl LaneSearch<'_, '_> {
         simd: S,
         boards: &Boards<V>,
         places: V,
-        lanes: usize,
+        mut unsplit: u64,
     ) {
-        let mut unsplit = (1 << lanes) - 1;
         if self.memory.helped != 0 {
-            unsplit &= !self.narrow(simd, boards, places, lanes);
+            unsplit &= !self.narrow(simd, boards, places, unsplit);
         }
-        let cells = choose(simd, boards);
+        let choices = choose(simd, boards);
         if self.team.is_some() {
-            return self.guess_as_team(simd, &places.as_slice()[..lanes], cells);
+            return self.guess_as_team(simd, places, unsplit, choices);
         }
-        let nothing_to_admit = self.admitted == self.request.puzzles.len();
+        let [Choice { mut cells, .. }, second, _] = choices;
+        let (mut children, mut diving) = (places + SLOTS as u32, 0);
         for lane in each(unsplit) {
-            let (place, mut cell) = (places[lane] as usize % PLACES, cells[lane] as usize);
-            let slot = place % SLOTS;
-            let finding = &mut self.request.findings[self.puzzles[slot]];
-            let mut child = place + SLOTS;
-            if Rescue::is_needed(finding) {
-                self.memory.helped |= 1 << slot;
-                // A count may be shared among slots from its second solution on, and a sink cannot
-                // be asked for its first one back.
-                let may_restart = finding.solutions < 1 + u64::from(self.request.sink.is_none());
-                match self.memory.rescues[slot].advise(
-                    &self.memory.store[place],
-                    place,
-                    cell,
-                    finding.guesses,
-                    may_restart,
-                ) {
-                    Advice::Restart => {
-                        self.repeating |= std::mem::take(&mut finding.solutions) << slot;
-                        self.restarted |= 1 << slot;
-                        self.restart(slot);
-                        continue;
-                    }
-                    Advice::Guess(better) => cell = better,
-                }
-            } else if finding.solutions >= 2 && self.request.sink.is_none() {
-                // Only a count gets this far, and its order is free: half can go to an idle slot.
-                if finding.solutions == self.request.goal.limit {
-                    self.free.push(slot);
-                    continue;
-                }
-                if nothing_to_admit && let Some(idle) = self.free.pop() {
-                    self.memory.forget(&[idle as u32]);
-                    self.puzzles[idle] = self.puzzles[slot];
-                    self.moving.push(place);
-                    child = idle;
-                }
+            let place = places[lane] as usize;
+            let finding = &mut self.request.findings[self.puzzles[place % SLOTS]];
+            if Rescue::is_needed(finding) || finding.solutions >= 2 {
+                let is_split = self.redirect(place, &mut cells[lane], &mut children[lane]);
+                unsplit ^= u64::from(!is_split) << lane;
+            } else {
+                diving |= u64::from(finding.guesses <= (place / SLOTS) as u64) << lane;
+                finding.guesses += 1;
             }
-            finding.guesses += 1;
-            self.split(simd, place, cell, child);
         }
+        split(simd, &mut self.memory.store, places, children, Choice { cells, lanes: unsplit });
+        if self.may_leap {
+            // While guesses keep holding, solutions are likely many, and the rounds between them a waste.
+            let lanes = diving & second.lanes;
+            let tops = V::Mask::from_bitmask(simd, lanes).select(children + SLOTS as u32, children);
+            split(simd, &mut self.memory.store, children, tops, Choice { lanes, ..second });
+            children = tops;
+        }
+        self.moving.push_lanes(simd, children, unsplit);
     }
 
-    /// Queues the first side of a guess at `child`, and leaves the second at `place`.
+    /// Changes the guess of a search that is lost, or that may be shared. Returns false if there is none.
     #[inline(always)]
-    pub(super) fn split<S: Simd>(&mut self, simd: S, place: usize, cell: usize, child: usize) {
-        self.memory.store[child] = self.memory.store[place].split(simd, cell);
-        self.moving.push(child);
+    fn redirect(&mut self, place: usize, cell: &mut u32, child: &mut u32) -> bool {
+        let slot = place % SLOTS;
+        let finding = &mut self.request.findings[self.puzzles[slot]];
+        if Rescue::is_needed(finding) {
+            self.memory.helped |= 1 << slot;
+            // A count may be shared among slots from its second solution on, and a sink cannot
+            // be asked for its first one back.
+            let may_restart = finding.solutions < 1 + u64::from(self.request.sink.is_none());
+            let (rescue, board) = (&mut self.memory.rescues[slot], &self.memory.store[place]);
+            match rescue.advise(board, place, *cell as usize, finding.guesses, may_restart) {
+                Advice::Restart => {
+                    self.repeating |= std::mem::take(&mut finding.solutions) << slot;
+                    self.restarted |= 1 << slot;
+                    self.restart(slot);
+                    return false;
+                }
+                Advice::Guess(better) => *cell = better as u32,
+            }
+        } else if self.request.sink.is_none() {
+            // Only a count gets this far, and its order is free: half can go to an idle slot.
+            if finding.solutions == self.request.goal.limit {
+                self.free.push(slot);
+                return false;
+            }
+            if self.admitted == self.request.puzzles.len()
+                && let Some(idle) = self.free.pop()
+            {
+                self.memory.forget(&[idle as u32]);
+                self.puzzles[idle] = self.puzzles[slot];
+                self.moving.push(place);
+                *child = idle as u32;
+            }
+        }
+        finding.guesses += 1;
+        true
     }
 
     /// Counts the triads of those stalled boards that need it. Gives the lanes of those that have lost
@@ -89,14 +115,14 @@ impl LaneSearch<'_, '_> {
         simd: S,
         boards: &Boards<V>,
         places: V,
-        lanes: usize,
+        lanes: u64,
     ) -> u64 {
         simd.vectorize(
             #[inline(always)]
             || {
                 let is_wanted =
                     |lane: usize| self.memory.helped >> (places[lane] as usize % SLOTS) & 1;
-                let wanted = (0..lanes).fold(0, |all, lane| all | is_wanted(lane) << lane);
+                let wanted = each(lanes).fold(0, |all, lane| all | is_wanted(lane) << lane);
                 if wanted == 0 {
                     return 0;
                 }

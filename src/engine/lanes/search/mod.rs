@@ -18,7 +18,7 @@ mod team;
 
 use fearless_simd::{Fallback, prelude::*, u32x4};
 use fearless_simd_macros::simd;
-use team::Team;
+use team::{LEAPING_PROGRESS, Team};
 
 use super::board::{Board, WORDS};
 use super::endgame::{MOST_OPEN, RECTANGLE};
@@ -44,6 +44,8 @@ struct LaneSearch<'a, 'b> {
     unreported_solutions: u64,
     /// The most undecided cells that a board may have for its solutions to be read off it.
     most_open: u32,
+    /// Whether a board may get several guesses at once. That changes which solution comes first.
+    may_leap: bool,
     /// A bit for each slot whose search may have restarted.
     restarted: u64,
     /// A bit for each slot whose search has restarted, and will find a reported solution again.
@@ -77,6 +79,16 @@ struct Fates {
     answered: u64,
 }
 
+impl Fates {
+    /// Of boards from the queue of ending ones, whose `places` lose their marks.
+    #[inline(always)]
+    fn of_ending<S: Simd, V: Blocks<S>>(places: &mut V, used: u64) -> Self {
+        let stalled = places.simd_ge(STALLED).to_bitmask();
+        *places &= !STALLED;
+        Self { used, alive: used, ending: used, stalled, answered: 0 }
+    }
+}
+
 /// Searches every puzzle of `batch`, `V::LEN` boards at a time.
 #[simd]
 pub fn search<S: Simd, V: Blocks<S>>(
@@ -105,6 +117,7 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
             Goal { limit: 1, keep_solution: true } => 0,
             _ => MOST_OPEN,
         },
+        may_leap: !request.goal.keep_solution && request.sink.is_none(),
         restarted: 0,
         team: Team::of(request),
         memory,
@@ -145,25 +158,22 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
                 search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut marked);
                 boards = marked;
             }
-            let used = (1 << lanes) - 1;
-            let mut fates = match step {
-                Step::Guess => {
-                    search.guess(simd, &boards, places, lanes);
-                    continue;
+            let mut to_split = (1 << lanes) - 1;
+            if step != Step::Guess {
+                let mut fates = match step {
+                    Step::Judge => Fates::of_ending(&mut places, to_split),
+                    _ => search.sweep(simd, &mut boards, places, to_split),
+                };
+                // Judging costs the same for one lane as for all, so a few boards wait for others.
+                let may_wait = if search.team.is_some() { 0 } else { lanes as u32 / 2 };
+                if fates.ending.count_ones() > may_wait {
+                    search.judge(simd, &boards, places, &mut fates);
                 }
-                Step::Judge => {
-                    let stalled = places.simd_ge(STALLED).to_bitmask();
-                    places &= !STALLED;
-                    Fates { used, alive: used, ending: used, stalled, answered: 0 }
-                }
-                Step::Admit | Step::Sweep => search.sweep(simd, &mut boards, places, used),
-            };
-            // Judging costs the same for one lane as for all, so a few boards wait for others.
-            let may_wait = if search.team.is_some() { 0 } else { lanes as u32 / 2 };
-            if fates.ending.count_ones() > may_wait {
-                search.judge(simd, &boards, places, &mut fates);
+                to_split = search.requeue(simd, places, fates);
             }
-            search.requeue(simd, places, fates);
+            if to_split != 0 {
+                search.guess(simd, &boards, places, to_split);
+            }
         }
         search.report()?;
     }
@@ -194,13 +204,11 @@ impl LaneSearch<'_, '_> {
     /// Serves a queue that can fill a vector, or else the longest.
     #[inline(always)]
     fn next_step(&self, waiting: usize, lanes: usize) -> Step {
-        // A team's boards all go through the same round, so none waits to be split.
-        let may_wait = if self.team.is_some() { 0 } else { lanes - 1 };
         if waiting > 0 && self.free.len() >= lanes {
             Step::Admit
-        } else if self.ending.len() > self.moving.len().max(self.stalled.len()).min(may_wait) {
+        } else if self.ending.len() > self.moving.len().max(self.stalled.len()).min(lanes - 1) {
             Step::Judge
-        } else if self.stalled.len() > self.moving.len().min(may_wait) {
+        } else if self.stalled.len() > self.moving.len().min(lanes - 1) {
             Step::Guess
         } else {
             Step::Sweep
@@ -261,12 +269,14 @@ impl LaneSearch<'_, '_> {
         self.request.sweeps += 2 * u64::from(used.count_ones());
         let alive = used & broken.simd_eq(0).to_bitmask();
         let ending = alive & open.simd_le(self.most_open).to_bitmask();
-        Fates { used, alive, ending, stalled: progress.simd_le(1).to_bitmask(), answered: 0 }
+        let little = if self.is_team_leaping() { LEAPING_PROGRESS } else { 1 };
+        Fates { used, alive, ending, stalled: progress.simd_le(little).to_bitmask(), answered: 0 }
     }
 
-    /// Queues each board for what it needs next.
+    /// Queues each board for what it needs next. A team has no others to wait for, so the lanes of its
+    /// stalled boards are returned instead.
     #[inline(always)]
-    fn requeue<S: Simd, V: Blocks<S>>(&mut self, simd: S, places: V, fates: Fates) {
+    fn requeue<S: Simd, V: Blocks<S>>(&mut self, simd: S, places: V, fates: Fates) -> u64 {
         let Fates { used, alive, ending, stalled, answered } = fates;
         let marked = V::Mask::from_bitmask(simd, stalled).select(places | STALLED, places);
         let (popped, stalled) = (used & !alive, alive & stalled & !ending);
@@ -274,7 +284,11 @@ impl LaneSearch<'_, '_> {
         let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);
         self.free.push_lanes(simd, places & (SLOTS as u32 - 1), freed);
         self.ending.push_lanes(simd, marked, ending);
-        self.stalled.push_lanes(simd, places, stalled);
         self.moving.push_lanes(simd, tops, used & !(freed | ending | stalled));
+        if self.team.is_some() {
+            return stalled;
+        }
+        self.stalled.push_lanes(simd, places, stalled);
+        0
     }
 }

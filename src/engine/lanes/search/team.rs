@@ -5,8 +5,9 @@
 
 use fearless_simd::prelude::*;
 
+use super::guess::split;
 use super::{LaneSearch, each};
-use crate::engine::lanes::memory::PLACES;
+use crate::engine::lanes::choose::Choice;
 use crate::engine::lanes::queue::{Queue, SLOTS};
 use crate::engine::lanes::rescue::PATIENCE;
 use crate::engine::lanes::transpose::Blocks;
@@ -15,6 +16,11 @@ use crate::engine::request::{Request, Starts};
 
 /// Sparser grids have solutions everywhere, so the first lane is done before the others can help.
 const FEWEST_CLUES: usize = 17;
+
+/// For so many guesses, a team that may leap guesses in every band at once.
+const LEAPING_GUESSES: u64 = 12;
+/// Meanwhile its boards have stalled when a sweep decides no more cells than this.
+pub const LEAPING_PROGRESS: u32 = 6;
 
 pub struct Team {
     stretches: [Stretch; MAX_LANES],
@@ -53,31 +59,46 @@ impl Team {
 }
 
 impl LaneSearch<'_, '_> {
-    /// Splits the boards at `places` on their `cells`.
+    /// Whether a team would rather guess too much than wait, since it has lanes to spare.
+    #[inline(always)]
+    pub(super) fn is_team_leaping(&self) -> bool {
+        self.team.is_some() && self.may_leap && self.request.findings[0].guesses < LEAPING_GUESSES
+    }
+
+    /// Splits the boards in the `stalled` lanes.
     #[inline(always)]
     pub(super) fn guess_as_team<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,
-        places: &[u32],
-        cells: V,
+        mut places: V,
+        stalled: u64,
+        choices: [Choice<V>; 3],
     ) {
+        let choices = &choices[..if self.is_team_leaping() { 3 } else { 1 }];
         let guesses = &mut self.request.findings[0].guesses;
-        *guesses += places.len() as u64;
+        *guesses += u64::from(stalled.count_ones());
         if *guesses > PATIENCE {
             // A single lane might have been rescued by now, and so find another solution first.
             self.team = None;
             return self.start_over(V::LEN);
         }
-        for (&place, &cell) in places.iter().zip(cells.as_slice()) {
-            let place = place as usize % PLACES;
-            let idle =
-                self.team.as_mut().and_then(|team| team.recruit(place % SLOTS, &mut self.free));
-            if let Some(idle) = idle {
-                self.memory.forget(&[idle as u32]);
-                self.moving.push(place);
+        for &Choice { cells, lanes } in choices {
+            let lanes = lanes & stalled;
+            let mut children = places;
+            for lane in each(lanes) {
+                let place = places[lane] as usize;
+                let idle =
+                    self.team.as_mut().and_then(|team| team.recruit(place % SLOTS, &mut self.free));
+                if let Some(idle) = idle {
+                    self.memory.forget(&[idle as u32]);
+                    self.moving.push(place);
+                }
+                children[lane] = idle.unwrap_or(place + SLOTS) as u32;
             }
-            self.split(simd, place, cell as usize, idle.unwrap_or(place + SLOTS));
+            split(simd, &mut self.memory.store, places, children, Choice { cells, lanes });
+            places = children;
         }
+        self.moving.push_lanes(simd, places, stalled);
     }
 
     /// Records the `solved` lanes, and returns those of the `used` that have nothing left to find.
