@@ -3,20 +3,20 @@
 //! Shuffles between a vector's blocks of four lanes are slow, so loads and stores do that part:
 //! each moves four words of one board. What is left is a four-by-four transposition in each block.
 
-use fearless_simd::{prelude::*, u8x16, u32x4};
+use fearless_simd::{prelude::*, u8x16, u16x8, u32x4};
 
-use super::board::{DIGITS, WORDS};
+use super::board::WORDS;
 use super::memory::{PLACES, Store};
 use super::vector::{Boards, Words};
-use crate::puzzle::{CELLS, Grid};
+use crate::puzzle::Grid;
 
 /// A vector seen as one, two or four blocks of four lanes.
-pub trait Blocks<S: Simd>: Words<S> {
+pub trait Blocks<S: Simd>: Words<S, Block = u32x4<S>> {
     /// Joins as many of the blocks as fit.
     fn join(blocks: [u32x4<S>; 4]) -> Self;
     fn block(self, index: usize) -> u32x4<S>;
-    /// Interleaves the low halves of each block, and the high halves.
-    fn riffle(self, other: Self) -> [Self; 2];
+    /// Interleaves the low halves of each block, and the high halves, in pieces of 8, 16 or 32 bits.
+    fn riffle<const BITS: u32>(self, other: Self) -> [Self; 2];
 }
 
 /// Puts the board that each lane of `places` names into that lane.
@@ -38,22 +38,44 @@ pub fn gather<S: Simd, V: Blocks<S>>(simd: S, store: &Store, places: V, boards: 
 #[inline(always)]
 pub fn gather_givens<S: Simd, V: Blocks<S>>(simd: S, puzzles: &[Grid], boards: &mut Boards<V>) {
     let sources = unroll!(lane in 16 => &puzzles[(lane % V::LEN).min(puzzles.len() - 1)].0);
-    // The digits go through the same transposition, four to a word. The last group overlaps.
-    let first = |group: usize| (16 * group).min(CELLS - 16);
-    let fours = unroll!(group in 6 => transpose(unroll!(row in 4 => V::join(unroll!(block in 4 => {
-        u8x16::from_slice(simd, &sources[4 * block + row][first(group)..][..16]).bitcast()
-    })))));
-    unroll!(word in 27 => {
-        let [top, middle, bottom] = unroll!(band in 3 => {
-            let cell = WORDS * band + word;
-            let byte = cell - first(cell / 16);
-            let digit = fours[cell / 16][byte / 4] >> (byte as u32 % 4 * 8) & 0xf;
-            V::splat(simd, 1 << (10 * band)) << digit
+    // Two overlapping stretches of sixteen words cover a board.
+    unroll!(half in 2 => {
+        let first = (WORDS - 16) * half;
+        let rows = unroll!(row in 4 => words_of(unroll!(band in 3 => V::join(unroll!(block in 4 => {
+            u8x16::from_slice(simd, &sources[4 * block + row][WORDS * band + first..][..16]).bitcast()
+        })))));
+        unroll!(group in 4 => {
+            let words = transpose(unroll!(row in 4 => rows[row][group]));
+            unroll!(i in 4 => boards[first + 4 * group + i] = words[i]);
         });
-        // Digit 0 lands on the guard below, or falls off the end.
-        boards[word] = (top | middle | bottom) >> 1 & DIGITS;
     });
 }
+
+/// Turns sixteen digits of each band into sixteen words, in each block.
+#[inline(always)]
+fn words_of<S: Simd, V: Blocks<S>>(bands: [V; 3]) -> [V; 4] {
+    // A cell reaches into two bytes of its word, and each is looked up by itself.
+    let [top, middle, bottom] = unroll!(band in 3 => unroll!(part in 2 => {
+        let table = u8x16::simd_from(bands[0].token(), BYTES_OF_DIGITS[band][part]).bitcast();
+        V::from_bytes(V::block_splat(table).to_bytes().swizzle_dyn_within_blocks(bands[band].to_bytes()))
+    }));
+    let [low_0, low_1] = top[0].riffle::<8>(top[1] | middle[0]);
+    let [high_0, high_1] = (middle[1] | bottom[0]).riffle::<8>(bottom[1]);
+    let ([a, b], [c, d]) = (low_0.riffle::<16>(high_0), low_1.riffle::<16>(high_1));
+    [a, b, c, d]
+}
+
+/// For each band, the two bytes of a word that hold its cell, by the cell's digit.
+const BYTES_OF_DIGITS: [[[u8; 16]; 2]; 3] = {
+    let (mut tables, mut i) = ([[[0; 16]; 2]; 3], 0);
+    while i < 27 {
+        let (band, digit) = (i / 9, 1 + i % 9);
+        let bytes = (1_u32 << (10 * band + digit - 1)).to_le_bytes();
+        (tables[band][0][digit], tables[band][1][digit]) = (bytes[band], bytes[band + 1]);
+        i += 1;
+    }
+    tables
+};
 
 /// The reverse of [`gather`].
 #[inline(always)]
@@ -69,8 +91,9 @@ pub fn scatter<S: Simd, V: Blocks<S>>(boards: &Boards<V>, places: V, store: &mut
 
 #[inline(always)]
 fn transpose<S: Simd, V: Blocks<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
-    let ([ac_low, ac_high], [bd_low, bd_high]) = (a.riffle(c), b.riffle(d));
-    let ([first, second], [third, fourth]) = (ac_low.riffle(bd_low), ac_high.riffle(bd_high));
+    let ([ac_low, ac_high], [bd_low, bd_high]) = (a.riffle::<32>(c), b.riffle::<32>(d));
+    let ([first, second], [third, fourth]) =
+        (ac_low.riffle::<32>(bd_low), ac_high.riffle::<32>(bd_high));
     [first, second, third, fourth]
 }
 
@@ -86,8 +109,19 @@ impl<S: Simd> Blocks<S> for u32x4<S> {
     }
 
     #[inline(always)]
-    fn riffle(self, other: Self) -> [Self; 2] {
-        self.interleave(other).into()
+    fn riffle<const BITS: u32>(self, other: Self) -> [Self; 2] {
+        match BITS {
+            8 => {
+                let (low, high) = self.to_bytes().interleave(other.to_bytes());
+                [low.bitcast(), high.bitcast()]
+            }
+            16 => {
+                let (low, high) =
+                    self.bitcast::<u16x8<S>>().interleave(other.bitcast::<u16x8<S>>());
+                [low.bitcast(), high.bitcast()]
+            }
+            _ => self.interleave(other).into(),
+        }
     }
 }
 
@@ -103,21 +137,29 @@ mod x86 {
 
     kernel!(
         #[inline(always)]
-        fn riffle_256(avx2: Avx2, a: __m256i, b: __m256i) -> [u32x8<Avx2>; 2] {
-            [
-                _mm256_unpacklo_epi32(a, b).simd_into(avx2),
-                _mm256_unpackhi_epi32(a, b).simd_into(avx2),
-            ]
+        fn riffle_256<const BITS: u32>(avx2: Avx2, a: __m256i, b: __m256i) -> [u32x8<Avx2>; 2] {
+            let (low, high) = match BITS {
+                8 => (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)),
+                16 => (_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)),
+                _ => (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)),
+            };
+            [low.simd_into(avx2), high.simd_into(avx2)]
         }
     );
 
     kernel!(
         #[inline(always)]
-        fn riffle_512(avx512: Avx512, a: __m512i, b: __m512i) -> [u32x16<Avx512>; 2] {
-            [
-                _mm512_unpacklo_epi32(a, b).simd_into(avx512),
-                _mm512_unpackhi_epi32(a, b).simd_into(avx512),
-            ]
+        fn riffle_512<const BITS: u32>(
+            avx512: Avx512,
+            a: __m512i,
+            b: __m512i,
+        ) -> [u32x16<Avx512>; 2] {
+            let (low, high) = match BITS {
+                8 => (_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)),
+                16 => (_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)),
+                _ => (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)),
+            };
+            [low.simd_into(avx512), high.simd_into(avx512)]
         }
     );
 
@@ -133,8 +175,8 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn riffle(self, other: Self) -> [Self; 2] {
-            riffle_256(self.simd, self.into(), other.into())
+        fn riffle<const BITS: u32>(self, other: Self) -> [Self; 2] {
+            riffle_256::<BITS>(self.simd, self.into(), other.into())
         }
     }
 
@@ -150,8 +192,8 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn riffle(self, other: Self) -> [Self; 2] {
-            riffle_512(self.simd, self.into(), other.into())
+        fn riffle<const BITS: u32>(self, other: Self) -> [Self; 2] {
+            riffle_512::<BITS>(self.simd, self.into(), other.into())
         }
     }
 
@@ -168,9 +210,11 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn riffle(self, other: Self) -> [Self; 2] {
-            let (low, high) =
-                (self.split().0.riffle(other.split().0), self.split().1.riffle(other.split().1));
+        fn riffle<const BITS: u32>(self, other: Self) -> [Self; 2] {
+            let (low, high) = (
+                self.split().0.riffle::<BITS>(other.split().0),
+                self.split().1.riffle::<BITS>(other.split().1),
+            );
             [low[0].combine(high[0]), low[1].combine(high[1])]
         }
     }
