@@ -81,7 +81,7 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use fearless_simd::x86::{Avx2, Avx512};
-    use fearless_simd::{kernel, prelude::*, u32x8, u32x16};
+    use fearless_simd::{kernel, prelude::*, u8x32, u32x8, u32x16};
 
     use super::Words;
 
@@ -149,7 +149,39 @@ mod x86 {
         }
     }
 
-    impl Words<Avx2> for u32x8<Avx2> {}
+    kernel!(
+        #[inline(always)]
+        fn look_up_guards(avx2: Avx2, guards: __m256i) -> [u32x8<Avx2>; 2] {
+            // Shifting the halves apart leaves a count in each byte: as it is, or times four.
+            let counts = _mm256_mulhi_epu16(guards, _mm256_set1_epi32(1 << 15 | 1 << 29));
+            let [weights, ranks] = const { [by_count([0, 2, 1, 1]), by_count([0, 192, 128, 64])] };
+            [
+                _mm256_shuffle_epi8(u8x32::simd_from(avx2, weights).into(), counts).simd_into(avx2),
+                _mm256_shuffle_epi8(u8x32::simd_from(avx2, ranks).into(), counts).simd_into(avx2),
+            ]
+        }
+    );
+
+    const fn by_count(values: [u8; 4]) -> [u8; 32] {
+        let (mut table, mut i) = ([0; 32], 0);
+        while i < 32 {
+            table[i] = values[i % 4 | i / 4 % 4];
+            i += 1;
+        }
+        table
+    }
+
+    impl Words<Avx2> for u32x8<Avx2> {
+        #[inline(always)]
+        fn weight_and_rank(self) -> [Self; 2] {
+            let mut left = self;
+            let [two, three, four] = unroll!(_time in 3 => {
+                left = left.without_lowest();
+                left.occupied()
+            });
+            look_up_guards(self.simd, (two + three + four).into())
+        }
+    }
 
     #[cfg(test)]
     impl Words<Avx2> for u32x16<Avx2> {}
