@@ -255,7 +255,7 @@ impl LaneSearch<'_, '_> {
         )
     }
 
-    /// Sweeps the boards for a round, and stores them.
+    /// Sweeps the boards for as many rounds as all keep moving, and stores them.
     #[inline(always)]
     fn sweep<S: Simd, V: Blocks<S>>(
         &mut self,
@@ -265,15 +265,17 @@ impl LaneSearch<'_, '_> {
         used: u64,
     ) -> Fates {
         let little = if self.is_team_leaping() { LEAPING_PROGRESS } else { 1 };
-        let Round { open, progress, broken } = round(simd, boards);
-        let alive = used & broken.simd_eq(0).to_bitmask();
-        let ending = alive & open.simd_le(self.most_open).to_bitmask();
-        let stalled = progress.simd_le(little).to_bitmask();
-        // Left to the optimiser, these would be worked out last, and the next step would wait for them.
-        let [alive, ending, stalled] = std::hint::black_box([alive, ending, stalled]);
-        scatter(boards, places, &mut self.memory.store);
-        self.request.sweeps += 2 * u64::from(used.count_ones());
-        Fates { used, alive, ending, stalled, answered: 0 }
+        loop {
+            let Round { open, progress, broken } = round(simd, boards);
+            self.request.sweeps += 2 * u64::from(used.count_ones());
+            let alive = used & broken.simd_eq(0).to_bitmask();
+            let ending = alive & open.simd_le(self.most_open).to_bitmask();
+            let stalled = progress.simd_le(little).to_bitmask();
+            if alive & !(ending | stalled) != used {
+                scatter(boards, places, &mut self.memory.store);
+                return Fates { used, alive, ending, stalled, answered: 0 };
+            }
+        }
     }
 
     /// Queues each board for what it needs next. A team has no others to wait for, so the lanes of its
