@@ -1,5 +1,6 @@
 //! `verify`: whether each answer solves its puzzle, and how many do.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::contract::{Needs, Operation};
@@ -106,7 +107,10 @@ impl Verify {
     }
 
     /// The answer to each of the batch's puzzles.
-    fn answers(&self, batch: &Batch<'_>) -> Vec<AnswerGrid> {
+    fn answers<'a>(&self, batch: &Batch<'a>) -> Cow<'a, [AnswerGrid]> {
+        if let Some(paired) = batch.paired.filter(|it| it.len() == batch.records.puzzles.len()) {
+            return paired.into();
+        }
         let records = batch.records.iter().filter(|(record, _)| record.is_data()).enumerate();
         let answers =
             records.filter(|(_, (_, puzzle))| puzzle.is_some()).map(|(index, (record, _))| {

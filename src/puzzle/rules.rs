@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::candidates::Candidates;
+use super::candidates::{ANY_DIGIT, Candidates};
 use super::geometry::{CELLS, CELLS_OF, Cell, UNITS_OF};
 use super::grid::Grid;
 
@@ -21,6 +21,9 @@ pub enum Mistake {
 
 /// Accepts any solution of `puzzle`.
 pub fn verify(puzzle: &Grid, answer: &Grid) -> Result<(), Mistake> {
+    if is_solution(puzzle, answer) {
+        return Ok(());
+    }
     for cell in 0..CELLS {
         let (given, digit) = (puzzle.0[cell], answer.0[cell]);
         if digit == 0 {
@@ -32,6 +35,24 @@ pub fn verify(puzzle: &Grid, answer: &Grid) -> Result<(), Mistake> {
         }
     }
     clash(answer).map_or(Ok(()), |clash| Err(Mistake::Repeat(clash)))
+}
+
+/// Several times quicker than the search for a mistake, for having no branch.
+fn is_solution(puzzle: &Grid, answer: &Grid) -> bool {
+    let cells = puzzle.0.iter().zip(&answer.0);
+    let keeps_givens =
+        cells.fold(true, |all, (given, digit)| all & ((*given == 0) | (given == digit)));
+    let (mut rows, mut columns, mut boxes) = ([0; 9], [0; 9], [0; 9]);
+    for (row, digits) in answer.0.as_chunks::<9>().0.iter().enumerate() {
+        for (column, digit) in digits.iter().enumerate() {
+            let bit: u32 = 1 << digit;
+            rows[row] |= bit;
+            columns[column] |= bit;
+            boxes[row / 3 * 3 + column / 3] |= bit;
+        }
+    }
+    let everywhere = (0..9).fold(!0, |all, unit| all & rows[unit] & columns[unit] & boxes[unit]);
+    keeps_givens && everywhere == ANY_DIGIT << 1
 }
 
 pub fn verify_marks(puzzle: &Candidates, answer: &Grid) -> Result<(), Mistake> {
