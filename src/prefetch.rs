@@ -13,11 +13,11 @@ pub fn prefetch(address: *const u8) {
     let _ = address;
 }
 
-/// Asks for the text that a reader of grids, now at `at`, will soon come to.
+/// Asks for what a loop over grids, now at `item`, will soon come to.
 #[inline(always)]
-pub fn prefetch_text(text: &[u8], at: usize) {
+pub fn prefetch_beyond<T>(item: *const T) {
     // The hardware's own prefetching stops at the end of each page.
     for ahead in [4096, 4096 + 64] {
-        prefetch(text.as_ptr().wrapping_add(at + ahead));
+        prefetch(item.cast::<u8>().wrapping_add(ahead));
     }
 }

@@ -5,6 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::encoder::{Answers, Encoder};
 use super::table::{Field, Supply, Values};
 use crate::error::printable;
+use crate::prefetch::prefetch_beyond;
 use crate::puzzle::{CELLS, Grid};
 use crate::read::Batch;
 
@@ -81,6 +82,8 @@ fn write_grids<'a>(
     let count = grids.len();
     out.reserve(count * (CELLS + 1));
     dispatch!(Level::new(), _ => for grid in grids {
+        prefetch_beyond(grid);
+        prefetch_beyond(out.as_ptr_range().end);
         out.extend_from_slice(&grid.text(blank));
         out.push(b'\n');
     });

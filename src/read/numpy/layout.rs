@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::header::{ARCHIVE_MARK, Array, Arrays, Declared, MAGIC, Packing};
 use super::item::Item;
-use crate::prefetch::prefetch_text;
+use crate::prefetch::prefetch_beyond;
 use crate::puzzle::{CELLS, Grid};
 use crate::read::columns::Wanted;
 use crate::read::fault::Fault;
@@ -194,7 +194,7 @@ impl Layout for ArrayLayout {
         batch.used = rows.start;
         for start in rows.clone().step_by(self.row_bytes).take(most) {
             let span = start..start + self.row_bytes;
-            prefetch_text(text, start);
+            prefetch_beyond(text[start..].as_ptr());
             let (row, number) = (&text[span.clone()], batch.lines);
             (batch.used, batch.lines) = (span.end, number + 1);
             match main.digits(row) {

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 use super::fields::Separator;
 use super::shape::{Arrangement, Shape};
-use crate::prefetch::prefetch_text;
+use crate::prefetch::prefetch_beyond;
 use crate::puzzle::{CELLS, Grid};
 use crate::read::grid_value::{
     Assembled, Assembler, GridValue, MARKS, bare_grid, convert, count_unsolved_grids,
@@ -65,7 +65,9 @@ impl<'a> Reader<'a> {
     ) {
         let (text, mut start, mut number) = (self.text, batch.used, batch.lines);
         'lines: while batch.records.len() < most {
-            prefetch_text(text, start);
+            prefetch_beyond(text[start..].as_ptr());
+            prefetch_beyond(batch.puzzles.as_ptr_range().end);
+            prefetch_beyond(batch.records.as_ptr_range().end);
             let mut field = start;
             for _ in 0..column {
                 match (separator, next_stop(simd, text, field, self.lines.joiner)) {
