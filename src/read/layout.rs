@@ -135,6 +135,11 @@ impl Outline {
         }
     }
 
+    /// Sets `record_bytes` by the lengths of the first records.
+    pub fn measure(&mut self, lengths: impl Iterator<Item = usize>) {
+        self.record_bytes = lengths.take(16).min().unwrap_or(0).clamp(CELLS + 1, 4 * CELLS);
+    }
+
     /// Where `column` is, if the input has it.
     pub fn position(&self, column: &Column) -> Option<usize> {
         column.position(&self.names).filter(|&index| index < self.names.len())

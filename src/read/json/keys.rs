@@ -6,7 +6,6 @@ use super::head::{Failure, Head};
 use super::layout::{Arrangement, JsonLayout};
 use super::record::{Columns, Form};
 use super::scan::is_opener;
-use crate::puzzle::CELLS;
 use crate::read::columns::Role;
 use crate::read::framed::{self, CUT_SHORT, Next, TOO_LONG};
 use crate::read::layout::Holder;
@@ -51,13 +50,7 @@ impl Head<'_> {
                         None => Failure::Refusal(cause),
                     }
                 })?;
-                outline.record_bytes = records
-                    .iter()
-                    .take(16)
-                    .map(|it| it.len())
-                    .min()
-                    .unwrap_or(0)
-                    .clamp(CELLS + 1, 4 * CELLS);
+                outline.measure(records.iter().map(|record| record.len()));
                 columns.main = outline.choice.main;
                 return Ok(JsonLayout { arrangement, columns, outline });
             }

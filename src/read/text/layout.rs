@@ -44,6 +44,15 @@ impl TextLayout {
         }
     }
 
+    /// Notes how long the records at the start of the input are.
+    pub fn measured(mut self, start: &[u8]) -> Self {
+        let mut batch = Records::default();
+        self.read(start, 0, 16, &mut batch);
+        let records = batch.records.iter().filter(|record| record.is_data());
+        self.outline.measure(records.map(|record| record.span().len()));
+        self
+    }
+
     /// With no columns to tell apart.
     pub fn of(arrangement: Arrangement) -> Self {
         Self::new(arrangement, Choice::default(), &[])

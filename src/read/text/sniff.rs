@@ -40,7 +40,7 @@ pub fn sniff(text: &[u8], complete: bool, wanted: &Wanted) -> Result<Option<Text
             let seen = if sniffer.ended { sniffer.readable } else { head };
             layout.map(Some).ok_or_else(|| diagnose(seen, sniffer.ended, sniffer.misfit))
         }
-        layout => Ok(layout),
+        layout => Ok(layout.map(|layout| layout.measured(readable))),
     }
 }
 
