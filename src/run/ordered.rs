@@ -158,7 +158,7 @@ impl<T: Product> Ordered<T> {
 
     /// Whether so few pieces are unpopped that the threads could soon be without one.
     pub fn is_short(&self) -> bool {
-        self.results.len() <= 2 * self.pool.threads()
+        self.results.len() <= self.pool.threads()
     }
 
     /// Adds a piece after all the others.

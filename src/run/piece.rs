@@ -117,8 +117,8 @@ impl Piece {
         }
         // The rest must have its place in the order before any later piece takes its grids.
         self.pass_on_the_rest(&records, Cursor::default(), worker);
+        let count = records.records.iter().filter(|record| record.is_data()).count();
         Ok(halfway(records, move |records, idle| {
-            let count = records.records.iter().filter(|record| record.is_data()).count();
             let paired = self.plan.paired().map(|mut it| it.take(count, idle)).transpose()?;
             Ok(Box::new(move |worker| {
                 self.answer(records, paired.map(|it| it.into_vec()).as_deref(), None, worker)

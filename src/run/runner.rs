@@ -178,9 +178,11 @@ impl Runner<'_, '_, '_> {
         }
         self.writer.start(frame, self.settings.resume)?;
         let fitting = BYTES_PER_PUZZLE * self.pool.batch_size().max(4096) / encoder.row_bytes();
+        // A piece that takes paired grids comes to this thread twice.
+        let batch_size = self.pool.batch_size() * (1 + usize::from(paired.is_some()));
         Ok(Arc::new(Plan {
             most_records: fitting
-                .clamp(1, self.pool.batch_size())
+                .clamp(1, batch_size)
                 .min(needs.most_puzzles.unwrap_or(usize::MAX)),
             operation: self.operation.clone(),
             encoder,
