@@ -210,17 +210,7 @@ impl<T: Product> Ordered<T> {
     /// Takes in the results that have come, and starts the followers that there is then room for.
     pub fn collect(&mut self, idle: Idle<'_>) {
         while let Ok(message) = self.receiver.try_recv() {
-            match message {
-                Message::Follower(place, work) => {
-                    self.results.insert(place, None);
-                    self.waiting.insert(place, work);
-                }
-                Message::Ended(place, time, result) => {
-                    let result = result.unwrap_or_else(|panic| resume_unwind(panic));
-                    self.running -= 1;
-                    self.take_in(place, time, result);
-                }
-            }
+            self.hear(message);
         }
         self.run_steps(idle);
         // Those next in turn start whatever is held, since all that is held waits for them.
@@ -230,6 +220,20 @@ impl<T: Product> Ordered<T> {
             && let Some(work) = self.waiting.remove(&place)
         {
             self.start(place, work);
+        }
+    }
+
+    fn hear(&mut self, message: Message<T>) {
+        match message {
+            Message::Follower(place, work) => {
+                self.results.insert(place, None);
+                self.waiting.insert(place, work);
+            }
+            Message::Ended(place, time, result) => {
+                let result = result.unwrap_or_else(|panic| resume_unwind(panic));
+                self.running -= 1;
+                self.take_in(place, time, result);
+            }
         }
     }
 
@@ -275,10 +279,14 @@ impl<T: Product> Ordered<T> {
     }
 
     /// Waits a moment for a result, or for a block of input.
-    pub fn wait(&self, blocks: Option<&Blocks>) {
+    pub fn wait(&mut self, blocks: Option<&Blocks>) {
+        let Some(blocks) = blocks else {
+            // Unlike a selection, this sleeps without spinning first.
+            return self.receiver.recv_timeout(TICK).into_iter().for_each(|it| self.hear(it));
+        };
         let mut select = Select::new();
         select.recv(&self.receiver);
-        blocks.map(|blocks| select.recv(blocks));
+        select.recv(blocks);
         _ = select.ready_timeout(TICK);
     }
 }

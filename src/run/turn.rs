@@ -61,7 +61,8 @@ impl Turn<'_, '_, '_> {
                 return trouble.and_then(|()| self.feed.source.check()).map(|()| None);
             } else {
                 self.writer.flush()?;
-                ordered.wait(blocks.filter(|_| self.feed.wants_text(&ordered)));
+                let blocks = blocks.filter(|_| self.feed.wants_text(&ordered));
+                ordered.wait(blocks);
             }
             self.monitor.progress.tried = self.plan.operation.tried();
             self.monitor.measure(&self.writer.mark, self.total_bytes, self.pool);
