@@ -4,7 +4,7 @@ use super::columns::{Role, Wanted};
 use super::grid_value;
 use super::holders::sniff;
 use super::layout::Layout;
-use super::records::{Content, Records};
+use super::records::{Content, Records, Stop};
 use crate::puzzle::{Grid, Transform};
 
 /// A record's place in its file, its line, and what it is.
@@ -39,7 +39,7 @@ pub fn check_reader(text: &[u8], step: usize) {
 }
 
 /// The text arrives `arriving` bytes at a time, is cut into chunks of about `wanted`, and is read `most`
-/// records at a time.
+/// records at a time. Text that has all arrived is cut on guesses, but for a chunk after each wrong one.
 fn read(
     layout: &dyn Layout,
     text: &[u8],
@@ -49,9 +49,12 @@ fn read(
 ) -> Vec<Seen> {
     let (mut seen, mut batch) = (Vec::new(), Records::default());
     let (mut offset, mut arrived, mut lines) = (0, 0, 0);
-    while offset < text.len() {
-        let Some(length) =
-            layout.cut(&text[offset..arrived], offset as u64, arrived == text.len(), wanted)
+    let mut was_miscut = false;
+    'chunks: while offset < text.len() {
+        let (rest, complete) = (&text[offset..arrived], arrived == text.len());
+        let may_guess = complete && !std::mem::take(&mut was_miscut);
+        let guess = layout.guess_cut(rest, offset as u64, wanted).filter(|_| may_guess);
+        let Some(length) = guess.or_else(|| layout.cut(rest, offset as u64, complete, wanted))
         else {
             assert!(arrived < text.len(), "the end of a file is always a chunk");
             arrived = text.len().min(arrived + arriving);
@@ -61,7 +64,10 @@ fn read(
         let lines_at_end = lines + layout.count_lines(&text[offset..end], offset as u64);
         while offset < end {
             batch.clear();
-            layout.read(&text[offset..end], offset as u64, most, &mut batch);
+            match guess {
+                Some(_) => layout.read_guessed(&text[offset..end], offset as u64, most, &mut batch),
+                None => layout.read(&text[offset..end], offset as u64, most, &mut batch),
+            }
             for (record, puzzle) in batch.iter() {
                 let span = offset + record.span().start..offset + record.span().end;
                 let content = match (record.content, puzzle) {
@@ -75,11 +81,15 @@ fn read(
                 check_record(layout, &text[span.clone()], content.as_ref().ok());
                 seen.push((span.start, span.end, lines + u64::from(record.line), content));
             }
-            if batch.stop.is_some() {
-                return seen;
-            }
-            assert!(batch.used > 0, "a reader that does not stop goes on");
             (offset, lines) = (offset + batch.used, lines + u64::from(batch.lines));
+            match batch.stop {
+                None => assert!(batch.used > 0, "a reader that does not stop goes on"),
+                Some(Stop::Miscut) => {
+                    was_miscut = true;
+                    continue 'chunks;
+                }
+                Some(_) => return seen,
+            }
         }
         // The last line of all may lack its end.
         assert!(lines == lines_at_end || end == text.len() && lines == lines_at_end + 1);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::bytes::{Idle, Inspected, Source, Text};
+use super::bytes::{Idle, Inspected, Source, Spent, Text};
 use super::columns::Wanted;
 use super::fault::Cause;
 use super::holders::open;
@@ -44,6 +44,13 @@ pub struct Grids {
     stop: Option<Stop>,
 }
 
+impl Grids {
+    /// Whether the chunks that were cut after this one are void.
+    pub fn was_miscut(&self) -> bool {
+        self.stop == Some(Stop::Miscut)
+    }
+}
+
 impl GridReader {
     pub fn open(
         mut input: Inspected,
@@ -68,7 +75,7 @@ impl GridReader {
     /// A chunk of about `wanted` bytes, if any record has arrived. Never waits.
     pub fn cut(&mut self, wanted: usize) -> Option<Chunk> {
         let offset = self.source.offset;
-        let text = self.source.next_chunk(&*self.layout, wanted)?;
+        let text = self.source.guess_chunk(&*self.layout, wanted)?;
         Some(Chunk { layout: self.layout.clone(), is_prose: self.is_prose, text, offset })
     }
 
@@ -86,19 +93,21 @@ impl GridReader {
     }
 
     /// Goes past the earliest chunk that had not come back.
-    pub fn pass(&mut self, chunk: &Grids) {
+    pub fn pass(&mut self, chunk: &Grids) -> Option<Spent> {
         self.lines += u64::from(chunk.lines);
         self.bytes += chunk.bytes as u64;
-        self.stop = chunk.stop;
-        self.source.release(self.bytes);
+        match chunk.stop {
+            Some(Stop::Miscut) => self.source.rewind(self.bytes),
+            stop => self.stop = stop,
+        }
+        self.source.spent(self.bytes)
     }
 }
 
 impl Chunk {
     /// `batch` is room to work in.
     pub fn read(self, batch: &mut Records) -> Grids {
-        batch.clear();
-        self.layout.read(&self.text, self.offset, usize::MAX, batch);
+        self.text.read(&*self.layout, self.offset, usize::MAX, batch);
         let column = self.layout.outline().choice.main;
         let mut grids = Vec::with_capacity(batch.records.len());
         let mut first_lines = Vec::with_capacity(batch.records.len());
@@ -113,6 +122,6 @@ impl Chunk {
                 _ => Err(Cause::PencilMarks),
             });
         }
-        Grids { grids, first_lines, bytes: self.text.len(), lines: batch.lines, stop: batch.stop }
+        Grids { grids, first_lines, bytes: batch.used, lines: batch.lines, stop: batch.stop }
     }
 }

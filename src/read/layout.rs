@@ -150,7 +150,7 @@ impl Outline {
         let cause = match stop {
             Some(Stop::Refusal(cause)) => cause,
             None if self.holder.has_an_end() => CUT_SHORT,
-            Some(Stop::End) | None => return Ok(()),
+            Some(Stop::End | Stop::Miscut) | None => return Ok(()),
         };
         Err(Error::Input(format!("{}: {cause}", self.place(name, lines, None))))
     }
@@ -174,8 +174,24 @@ pub trait Layout: Send + Sync {
     /// arrived whole. `complete` says that nothing follows `text`. It runs on the job's own thread.
     fn cut(&self, text: &[u8], offset: u64, complete: bool, wanted: usize) -> Option<usize>;
 
+    /// Where `cut` would have to read the whole chunk: a length that ends with a line, and probably with
+    /// a record. `text` is all the rest of the input.
+    fn guess_cut(&self, _text: &[u8], _offset: u64, _wanted: usize) -> Option<usize> {
+        None
+    }
+
     /// Fills `batch`, which is empty, with about `most` records from the start of a chunk.
     fn read(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records);
+
+    /// The same for a chunk that was cut on a guess. It stops before a record that may go on past the end.
+    fn read_guessed(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records) {
+        self.read(text, offset, most, batch);
+        if let Some(unsettled) = batch.unsettled {
+            batch.clear();
+            self.read(&text[..unsettled], offset, most, batch);
+            batch.stop = Some(Stop::Miscut);
+        }
+    }
 
     /// Adds each field of `record`, in the order of the outline's columns. It may have fewer or more.
     fn fields<'a>(&self, record: &'a [u8], out: &mut Vec<Value<'a>>);

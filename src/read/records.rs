@@ -46,6 +46,8 @@ pub enum Stop {
     End,
     /// What comes next is damaged or past a limit, and no record after it can be trusted.
     Refusal(&'static str),
+    /// The end of the chunk was guessed wrongly, so the text from here on must be cut again.
+    Miscut,
 }
 
 /// A batch of records. Their puzzles lie apart from them, so that an engine can take them as they are.
@@ -61,6 +63,8 @@ pub struct Records {
     pub used: usize,
     pub lines: u32,
     pub stop: Option<Stop>,
+    /// The start of the first record that more text could have lengthened.
+    pub unsettled: Option<usize>,
 }
 
 impl Records {
@@ -68,7 +72,8 @@ impl Records {
         self.records.clear();
         self.puzzles.clear();
         self.marks.clear();
-        (self.crowded, self.used, self.lines, self.stop) = (None, 0, 0, None);
+        (self.crowded, self.stop, self.unsettled) = (None, None, None);
+        (self.used, self.lines) = (0, 0);
     }
 
     #[inline]

@@ -69,13 +69,16 @@ impl<'a> Feed<'a> {
         idle: Idle<'_>,
     ) -> Result<(), Error> {
         let answered = self.part.start + mark.used;
+        if let Some(pages) = self.source.spent(answered) {
+            ordered.discard(pages);
+        }
         self.unanswered.retain(|(offset, text)| offset + text.len() as u64 > answered);
         while self.wants_text(ordered) && !self.is_filling(ordered) {
             // The cursor may reach past a chunk, so until it is spent they go one at a time.
             let cursor = if self.is_catching_up { mark.cursor } else { Cursor::default() };
             self.is_catching_up = cursor != Cursor::default();
             let offset = self.source.offset;
-            let Some(text) = self.source.next_chunk(&*self.origin.layout, ordered.next_size())
+            let Some(text) = self.source.guess_chunk(&*self.origin.layout, ordered.next_size())
             else {
                 break;
             };
@@ -87,6 +90,14 @@ impl<'a> Feed<'a> {
             ordered.spawn(move |worker| piece.work(None, worker));
         }
         Ok(())
+    }
+
+    /// Takes back all that was handed out beyond `mark`.
+    pub fn rewind(&mut self, ordered: &mut Ordered<Answered>, mark: &Mark) {
+        ordered.clear();
+        self.unanswered.clear();
+        self.source.rewind(self.part.start + mark.used);
+        self.lines = self.lines.map(|_| mark.lines);
     }
 
     pub fn wants_text(&self, ordered: &Ordered<Answered>) -> bool {

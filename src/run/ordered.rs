@@ -134,6 +134,16 @@ impl<T: Product> Ordered<T> {
         }
     }
 
+    /// Abandons every piece that is not yet popped.
+    pub fn clear(&mut self) {
+        *self = Self::new(self.pool.clone(), self.size, self.largest);
+    }
+
+    /// Has a worker drop what is slow to drop.
+    pub fn discard(&self, litter: impl Send + 'static) {
+        self.pool.rayon().spawn(move || drop(litter));
+    }
+
     /// The size that should take [`PIECE_TIME`], judging by the latest piece. A puzzle costs from tens
     /// of nanoseconds to seconds, so no fixed size would do.
     pub fn next_size(&self) -> usize {

@@ -134,7 +134,12 @@ impl Paired {
             }
             if let Some(chunk) = self.ahead.pop() {
                 (self.latest, self.dealt) = (Arc::new(chunk?), 0);
-                self.reader.pass(&self.latest);
+                if let Some(pages) = self.reader.pass(&self.latest) {
+                    self.ahead.discard(pages);
+                }
+                if self.latest.was_miscut() {
+                    self.ahead.clear();
+                }
             } else {
                 idle()?;
                 self.ahead.wait(None);

@@ -220,8 +220,7 @@ impl Piece {
         let mut records = self.plan.buffers.batches.take().unwrap_or_default();
         // With room to spare, so that a chunk is nearly always one batch.
         let most = 2 + self.plan.most_records * 5 / 4;
-        records.clear();
-        self.origin.layout.read(&self.text, self.offset, most, &mut records);
+        self.text.read(&*self.origin.layout, self.offset, most, &mut records);
         if !records.marks.is_empty() && !self.plan.operation.needs().takes_marks {
             let mut marked = Vec::from_iter(records.marks.iter().map(|&(index, _)| index))
                 .into_iter()

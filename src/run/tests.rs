@@ -49,6 +49,15 @@ fn as_grids(count: usize) -> String {
         .collect()
 }
 
+/// Grids with no captions. A few remarks as long as three rows mislead a guess at where they end.
+fn as_bare_grids(lines: &str, count: usize) -> String {
+    let grid = |(number, cells): (usize, &str)| {
+        let rows = String::from_iter((0..9).map(|row| format!("{}\n", &cells[9 * row..][..9])));
+        format!("{}{rows}", if number % 50 == 30 { "# a remark, thirty bytes long\n" } else { "" })
+    };
+    lines.lines().take(count).enumerate().map(grid).collect()
+}
+
 /// The same kinds of record as JSON Lines, or as an array within an object.
 fn as_json(count: usize, is_array: bool) -> String {
     let records =
@@ -132,6 +141,20 @@ proptest! {
         let varied = run(in_chunks(job(kind), chunk).threads(threads).mmap(route == 1), input).unwrap();
         prop_assert!(varied.1.len() >= 10);
         prop_assert_eq!(varied, run(in_chunks(job(kind), 1 << 20).threads(1), Input::file(&path)).unwrap());
+    }
+
+    #[test]
+    fn wrong_guesses_at_the_ends_of_chunks_change_nothing(kind in 0..JOBS - 2, threads in 1..5usize, chunk in 200..9000usize) {
+        let folder = tempfile::tempdir().unwrap();
+        let solutions = run(Job::solve(), Input::reader("", MINIMAL.as_bytes())).unwrap().0;
+        let (path, answers) = (saved(&folder, &as_bare_grids(MINIMAL, 300)), folder.path().join("answers"));
+        fs::write(&answers, as_bare_grids(&solutions, 300)).unwrap();
+        let results = |mmap| {
+            let (duplicates, grading) = (Duplicates::new(), Grading::new());
+            let jobs = [job(kind), Job::dedupe(&duplicates), Job::verify(&grading).answers(Input::file(&answers))];
+            jobs.map(|job| run(in_chunks(job, chunk).threads(threads).mmap(mmap), Input::file(&path)).unwrap())
+        };
+        prop_assert_eq!(results(true), results(false));
     }
 
     #[test]

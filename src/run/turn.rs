@@ -54,8 +54,10 @@ impl Turn<'_, '_, '_> {
             }
             let blocks = self.feed.source.blocks().filter(|_| trouble.is_ok());
             if let Some(answered) = ordered.pop() {
-                if let stop @ Some(_) = self.write(answered?)? {
-                    return Ok(stop);
+                match self.write(answered?)? {
+                    None => {}
+                    Some(Stop::Miscut) => self.feed.rewind(&mut ordered, &self.writer.mark),
+                    stop => return Ok(stop),
                 }
             } else if ordered.is_empty() && blocks.is_none() {
                 return trouble.and_then(|()| self.feed.source.check()).map(|()| None);
@@ -100,7 +102,6 @@ impl Turn<'_, '_, '_> {
         mark.lines += u64::from(answered.lines);
         mark.tally += answered.tally;
         self.plan.operation.fold(&mark.tally).map_err(Error::Usage)?;
-        self.feed.source.release(self.feed.part.start + mark.used);
         // Just past the end of the records, the mark must first say that the input is finished.
         if answered.stop != Some(Stop::End) {
             self.writer.commit()?;

@@ -5,6 +5,7 @@ mod archive;
 mod block;
 mod input;
 mod source;
+mod spent;
 mod stamp;
 mod stream;
 mod unpack;
@@ -12,5 +13,6 @@ mod wrapping;
 
 pub use input::{Input, Inspected};
 pub use source::{Idle, Plain, Source, TICK, Text};
+pub use spent::Spent;
 pub use stamp::{is_regular, is_windows_pipe};
 pub use stream::Blocks;

@@ -11,9 +11,11 @@ use crossbeam_channel::{Select, TryRecvError};
 use memmap2::Mmap;
 
 use super::block::{BLOCK, Block};
+use super::spent::Spent;
 use super::stream::{self, Blocks, Outlet};
 use crate::error::Error;
 use crate::read::layout::Layout;
+use crate::read::records::Records;
 
 /// The longest that the calling thread waits before it looks at the cancel flag and shows progress.
 pub const TICK: Duration = Duration::from_millis(50);
@@ -35,12 +37,23 @@ pub struct Plain {
 pub struct Text {
     bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
     range: Range<usize>,
+    /// Whether its end is only guessed to be a record's.
+    is_guessed: bool,
 }
 
 impl Text {
     /// What is left after the first `used` bytes.
     pub fn after(&self, used: usize) -> Self {
-        Self { bytes: self.bytes.clone(), range: self.range.start + used..self.range.end }
+        Self { range: self.range.start + used..self.range.end, ..self.clone() }
+    }
+
+    /// As [`Layout::read`], but it may end in a [`Stop::Miscut`](crate::read::Stop::Miscut).
+    pub fn read(&self, layout: &dyn Layout, offset: u64, most: usize, batch: &mut Records) {
+        batch.clear();
+        match self.is_guessed {
+            true => layout.read_guessed(self, offset, most, batch),
+            false => layout.read(self, offset, most, batch),
+        }
     }
 }
 
@@ -57,6 +70,9 @@ pub struct Source {
     /// The offset in the input of the first byte not yet taken.
     pub offset: u64,
     body: Body,
+    miscuts: u32,
+    /// The chunks still to be cut with care after the last of those.
+    careful_cuts: u64,
 }
 
 enum Body {
@@ -86,7 +102,7 @@ impl Source {
                 Body::streamed(stream::spawn(move |out| out.pour(file.take(end - start))))
             }
         };
-        Ok(Self { name: name.into(), offset: part.start, body })
+        Ok(Self { name: name.into(), offset: part.start, body, miscuts: 0, careful_cuts: 0 })
     }
 
     /// `produce` runs on a thread of its own.
@@ -94,7 +110,8 @@ impl Source {
         name: &str,
         produce: impl FnOnce(&mut Outlet) -> io::Result<()> + Send + 'static,
     ) -> Self {
-        Self { name: name.into(), offset: 0, body: Body::streamed(stream::spawn(produce)) }
+        let body = Body::streamed(stream::spawn(produce));
+        Self { name: name.into(), offset: 0, body, miscuts: 0, careful_cuts: 0 }
     }
 
     /// The text that has arrived and is not yet taken.
@@ -200,9 +217,29 @@ impl Source {
         }
     }
 
+    /// The same, but a mapped file may be cut on a guess. [`Text::read`] tells if that was wrong.
+    pub fn guess_chunk(&mut self, layout: &dyn Layout, wanted: usize) -> Option<Text> {
+        if self.careful_cuts == 0
+            && matches!(self.body, Body::Mapped { .. })
+            && let Some(length) = layout.guess_cut(self.available(), self.offset, wanted)
+        {
+            return Some(Text { is_guessed: true, ..self.take(length) });
+        }
+        self.careful_cuts = self.careful_cuts.saturating_sub(1);
+        self.next_chunk(layout, wanted)
+    }
+
+    /// Goes back to `offset` after a wrong guess. That has wasted work, so guesses grow ever rarer.
+    pub fn rewind(&mut self, offset: u64) {
+        let Body::Mapped { rest, .. } = &mut self.body else { unreachable!("it was not guessed") };
+        rest.start -= (self.offset - offset) as usize;
+        (self.offset, self.miscuts) = (offset, self.miscuts + 1);
+        self.careful_cuts = 4_u64.saturating_pow(self.miscuts);
+    }
+
     /// Takes up to `most` bytes wherever they end, waiting for some. `None` at the end of the input.
     pub fn next_bytes(&mut self, most: u64, idle: Idle<'_>) -> Result<Option<Text>, Error> {
-        self.release(self.offset);
+        drop(self.spent(self.offset));
         idle()?;
         while self.available().is_empty() && !self.is_complete() {
             self.wait(idle)?;
@@ -216,34 +253,27 @@ impl Source {
         match &mut self.body {
             Body::Mapped { map, rest, .. } => {
                 rest.start += length;
-                Text { bytes: map.clone(), range: rest.start - length..rest.start }
+                Text {
+                    bytes: map.clone(),
+                    range: rest.start - length..rest.start,
+                    is_guessed: false,
+                }
             }
             Body::Streamed { latest, taken, .. } => {
                 *taken += length;
-                Text { bytes: latest.clone(), range: *taken - length..*taken }
+                Text { bytes: latest.clone(), range: *taken - length..*taken, is_guessed: false }
             }
         }
     }
 
-    /// Gives back the mapped pages before `offset`, which would otherwise count as our memory.
-    pub fn release(&mut self, offset: u64) {
+    /// The mapped pages before `offset`, once there are enough to be worth giving back.
+    pub fn spent(&mut self, offset: u64) -> Option<Spent> {
         // A multiple of any page size, huge pages included.
         const STEP: usize = 2 << 20;
-        let Body::Mapped { map, rest, released } = &mut self.body else { return };
+        let Body::Mapped { map, rest, released } = &mut self.body else { return None };
         let end = (rest.start - (self.offset - offset) as usize) / STEP * STEP;
-        if end > *released {
-            // SAFETY: the map is of a file and read-only, so pages that are touched again come back
-            // as they were. Failure only leaves them in place.
-            #[cfg(unix)]
-            let _ = unsafe {
-                map.unchecked_advise_range(
-                    memmap2::UncheckedAdvice::DontNeed,
-                    *released,
-                    end - *released,
-                )
-            };
-            *released = end;
-        }
+        let range = std::mem::replace(released, end)..end;
+        (cfg!(unix) && !range.is_empty()).then(|| Spent { map: map.clone(), range })
     }
 }
 

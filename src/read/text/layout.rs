@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::cut::cut;
+use super::guess::guess_cut;
 use super::reader::Reader;
 use super::shape::{Arrangement, Shape, column};
 use crate::puzzle::Grid;
@@ -66,6 +67,10 @@ impl Layout for TextLayout {
 
     fn cut(&self, text: &[u8], offset: u64, complete: bool, wanted: usize) -> Option<usize> {
         cut(&self.arrangement, text, offset, complete, wanted)
+    }
+
+    fn guess_cut(&self, text: &[u8], offset: u64, wanted: usize) -> Option<usize> {
+        guess_cut(&self.arrangement, text, offset, wanted)
     }
 
     fn read(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records) {

@@ -3,6 +3,7 @@
 mod cut;
 mod diagnose;
 mod fields;
+mod guess;
 mod header;
 mod hodoku;
 mod labels;

@@ -44,6 +44,9 @@ impl<'a> Reader<'a> {
                 self.read_line(batch);
             }
         }
+        if batch.stop.is_none() {
+            batch.unsettled = batch.unsettled.or(self.assembler.open_since());
+        }
         self.assembler.close().into_iter().for_each(|unfinished| push_grid(unfinished, batch));
     }
 
@@ -123,8 +126,11 @@ impl<'a> Reader<'a> {
     }
 
     fn read_line(&mut self, batch: &mut Records) {
-        let ((line, _), number) =
+        let ((line, is_settled), number) =
             (self.lines.record_at(self.text, batch.used, self.offset), batch.lines);
+        if !is_settled {
+            batch.unsettled.get_or_insert(line.start);
+        }
         if line.text.len() > MAX_LINE {
             batch.stop = Some(Stop::Refusal("the line is longer than 1 MiB"));
             return;

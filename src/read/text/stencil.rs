@@ -36,6 +36,6 @@ impl Stencil {
     }
 }
 
-fn is_cell(byte: u8) -> bool {
+pub fn is_cell(byte: u8) -> bool {
     byte.is_ascii_digit() | (byte == b'.')
 }

@@ -341,6 +341,7 @@ fn long_runs_of_grids() -> impl Strategy<Value = Vec<u8>> {
         ("", "", "", ""),
         ("", "", "", "\n"),
         ("", "Grid 1\n", "", ""),
+        ("", "\n\n", "", "\r\n"),
         ("", "# next\n", " ", "\n"),
         ("0,1,2,3,4,5,6,7,8\n", "", ",", ""),
     ];
@@ -384,5 +385,18 @@ proptest! {
     #[test]
     fn no_bytes_cause_a_panic(start in 0..3usize, bytes in proptest::collection::vec(any::<u8>(), 0..300)) {
         check_reader(&[fill(["", "{0}\n", "{g0}\n"][start]).as_bytes(), &bytes].concat(), 11);
+    }
+}
+
+#[test]
+fn guesses_at_the_end_of_a_grid_are_right_in_a_tidy_file() {
+    let tidy = [fill("{g0}\n"), fill("{g1}\r\n\r\n"), fill("{g0} \n\n{g1}\n\n{g2}  \n\n")];
+    for text in tidy.map(|grids| grids.repeat(200).into_bytes()) {
+        let layout = sniff(&text, true, &Wanted::default()).unwrap().unwrap();
+        for wanted in 5000..5300 {
+            let (length, mut batch) = (layout.guess_cut(&text, 0, wanted), Records::default());
+            layout.read_guessed(&text[..length.unwrap()], 0, usize::MAX, &mut batch);
+            assert!(batch.stop.is_none() && batch.puzzles.len() > 50, "{wanted}");
+        }
     }
 }
