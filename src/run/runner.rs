@@ -6,7 +6,7 @@ use super::feed::Feed;
 use super::monitor::Monitor;
 use super::ordered::Ordered;
 use super::outlet::Outlet;
-use super::paired::Paired;
+use super::paired::{CHUNK_GRIDS, Paired};
 use super::piece::Plan;
 use super::resume::{Mark, Replay, Replayed};
 use super::settings::{Encoding, Settings};
@@ -178,8 +178,7 @@ impl Runner<'_, '_, '_> {
         }
         self.writer.start(frame, self.settings.resume)?;
         let fitting = BYTES_PER_PUZZLE * self.pool.batch_size().max(4096) / encoder.row_bytes();
-        // A piece that takes paired grids comes to this thread twice.
-        let batch_size = self.pool.batch_size() * (1 + usize::from(paired.is_some()));
+        let batch_size = self.pool.batch_size().max(paired.as_ref().map_or(0, |_| CHUNK_GRIDS));
         Ok(Arc::new(Plan {
             most_records: fitting
                 .clamp(1, batch_size)
