@@ -28,6 +28,11 @@ pub struct Record {
 }
 
 impl Record {
+    #[inline]
+    pub fn new(span: Range<usize>, line: u32, content: Content) -> Self {
+        Self { start: span.start as u32, end: span.end as u32, line, content }
+    }
+
     /// With its last line end.
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -78,7 +83,7 @@ impl Records {
 
     #[inline]
     pub fn push(&mut self, span: Range<usize>, line: u32, content: Content) {
-        self.records.push(Record { start: span.start as u32, end: span.end as u32, line, content });
+        self.records.push(Record::new(span, line, content));
     }
 
     /// Adds the record at `span`, whose fault counts from its own start.

@@ -75,17 +75,22 @@ impl Encoder for Lines {
 /// Returns how many there were.
 #[inline]
 fn write_grids<'a>(
-    grids: impl ExactSizeIterator<Item = &'a Grid>,
+    mut grids: impl ExactSizeIterator<Item = &'a Grid>,
     blank: u8,
     out: &mut Vec<u8>,
 ) -> u64 {
+    const LENGTH: usize = CELLS + 1;
     let count = grids.len();
-    out.reserve(count * (CELLS + 1));
-    dispatch!(Level::new(), _ => for grid in grids {
-        prefetch_beyond(grid);
-        prefetch_beyond(out.as_ptr_range().end);
-        out.extend_from_slice(&grid.text(blank));
-        out.push(b'\n');
+    out.reserve(count * LENGTH);
+    // A few lines are made room for at a time, so that they are still in the cache when they are written.
+    dispatch!(Level::new(), _ => while grids.len() > 0 {
+        let start = out.len();
+        out.resize(start + grids.len().min(16) * LENGTH, b'\n');
+        for ([cells @ .., _], grid) in out[start..].as_chunks_mut::<LENGTH>().0.iter_mut().zip(&mut grids) {
+            prefetch_beyond(grid);
+            prefetch_beyond(cells);
+            *cells = grid.text(blank);
+        }
     });
     count as u64
 }

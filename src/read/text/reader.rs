@@ -11,7 +11,7 @@ use crate::read::grid_value::{
     may_hide_a_puzzle,
 };
 use crate::read::lines::{Line, MAX_LINE, count_lines, line_end_length};
-use crate::read::records::{Content, Records, Stop};
+use crate::read::records::{Content, Record, Records, Stop};
 
 pub struct Reader<'a> {
     lines: &'a Arrangement,
@@ -33,7 +33,10 @@ impl<'a> Reader<'a> {
             match self.lines.shape {
                 _ if most == 1 || self.offset + (batch.used as u64) < self.lines.body => {}
                 Shape::Fields { separator, puzzle } => {
-                    dispatch!(Level::new(), simd => self.read_clean_lines(simd, separator, puzzle, most, batch));
+                    dispatch!(Level::new(), simd => {
+                        while puzzle == 0 && self.read_bare_lines(simd, most, batch).is_some() {}
+                        self.read_clean_lines(simd, separator, puzzle, most, batch);
+                    });
                 }
                 Shape::Grids(_) if self.assembler.open_since().is_none() => {
                     self.read_bare_grids(most, batch)
@@ -53,6 +56,38 @@ impl<'a> Reader<'a> {
     fn wants_more(&self, most: usize, batch: &Records) -> bool {
         let has_room = batch.records.len() < most || self.assembler.open_since().is_some();
         has_room && batch.stop.is_none() && batch.used < self.text.len()
+    }
+
+    /// The fastest path: reads a few lines at once, if each is only digits and dots and an LF.
+    #[inline(always)]
+    fn read_bare_lines<S: Simd>(&self, simd: S, most: usize, batch: &mut Records) -> Option<()> {
+        const LINES: usize = 16;
+        const LENGTH: usize = CELLS + 1;
+        let lines = self.text[batch.used..].as_chunks::<LENGTH>().0.first_chunk::<LINES>();
+        let lines =
+            lines.filter(|it| it[0][CELLS] == b'\n' && batch.records.len() + LINES <= most)?;
+        let (first, mut are_bare) = (batch.puzzles.len(), true);
+        batch.puzzles.resize(first + LINES, Grid::EMPTY);
+        for ([cells @ .., end], puzzle) in lines.iter().zip(&mut batch.puzzles[first..]) {
+            prefetch_beyond(cells);
+            prefetch_beyond(puzzle);
+            are_bare &= convert(simd, cells, puzzle) & (*end == b'\n');
+        }
+        if !are_bare {
+            batch.puzzles.truncate(first);
+            return None;
+        }
+        let (used, number) = (batch.used, batch.lines);
+        batch.records.extend((0..LINES).map(|line| {
+            let (start, number) = (used + line * LENGTH, number + line as u32);
+            Record::new(
+                start..start + LENGTH,
+                number,
+                Content::Puzzle { field: Some(start as u32) },
+            )
+        }));
+        (batch.used, batch.lines) = (used + LINES * LENGTH, number + LINES as u32);
+        Some(())
     }
 
     /// The fast path, for lines with no quotes and a puzzle of digits and dots. It looks for no line end
