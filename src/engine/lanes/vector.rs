@@ -153,7 +153,8 @@ mod x86 {
         #[inline(always)]
         fn look_up_guards(avx2: Avx2, guards: __m256i) -> [u32x8<Avx2>; 2] {
             // Shifting the halves apart leaves a count in each byte: as it is, or times four.
-            let counts = _mm256_mulhi_epu16(guards, _mm256_set1_epi32(1 << 15 | 1 << 29));
+            // The odd bits add nothing, but keep the compiler from making six instructions of this.
+            let counts = _mm256_mulhi_epu16(guards, _mm256_set1_epi32(0x2001_8001));
             let [weights, ranks] = const { [by_count([0, 2, 1, 1]), by_count([0, 192, 128, 64])] };
             [
                 _mm256_shuffle_epi8(u8x32::simd_from(avx2, weights).into(), counts).simd_into(avx2),
