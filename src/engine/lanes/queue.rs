@@ -46,9 +46,8 @@ impl Queue {
 
     /// Adds the places in the lanes whose bits are set.
     #[inline(always)]
-    pub fn push_lanes<S: Simd, V: Words<S>>(&mut self, simd: S, places: V, lanes: u64) {
-        let packed = places.compress(V::Mask::from_bitmask(simd, lanes));
-        packed.store_slice(&mut self.places[self.end..][..V::LEN]);
+    pub fn push_lanes<S: Simd, V: Words<S>>(&mut self, places: V, lanes: u64) {
+        places.packed(lanes).store_slice(&mut self.places[self.end..][..V::LEN]);
         self.end += lanes.count_ones() as usize;
     }
 

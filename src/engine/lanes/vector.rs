@@ -67,6 +67,12 @@ pub trait Words<S: Simd>: SimdInt<S, Element = u32> {
         [weight, (weight + two - four) << 6]
     }
 
+    /// Moves the lanes whose bits are set to the front. The others mean nothing.
+    #[inline(always)]
+    fn packed(self, lanes: u64) -> Self {
+        self.compress(Self::Mask::from_bitmask(self.token(), lanes))
+    }
+
     /// Any logic of three vectors, if one instruction can do it. See `fused!`.
     #[inline(always)]
     fn ternary<const TRUTH_TABLE: i32>(self, _: Self, _: Self) -> Option<Self> {
@@ -172,7 +178,30 @@ mod x86 {
         table
     }
 
+    kernel!(
+        #[inline(always)]
+        fn permute(avx2: Avx2, words: __m256i, order: i64) -> u32x8<Avx2> {
+            _mm256_permutevar8x32_epi32(words, _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(order)))
+                .simd_into(avx2)
+        }
+    );
+
+    /// For each byte, the numbers of its set bits, each in a byte of its own.
+    static SET_BITS: [i64; 256] = {
+        let (mut table, mut bits) = ([0; 256], 1_usize);
+        while bits < 256 {
+            table[bits] = table[bits & (bits - 1)] << 8 | bits.trailing_zeros() as i64;
+            bits += 1;
+        }
+        table
+    };
+
     impl Words<Avx2> for u32x8<Avx2> {
+        #[inline(always)]
+        fn packed(self, lanes: u64) -> Self {
+            permute(self.simd, self.into(), SET_BITS[lanes as usize % 256])
+        }
+
         #[inline(always)]
         fn weight_and_rank(self) -> [Self; 2] {
             let mut left = self;

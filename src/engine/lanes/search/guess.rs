@@ -65,7 +65,7 @@ impl LaneSearch<'_, '_> {
             split(simd, &mut self.memory.store, children, tops, Choice { lanes, ..second });
             children = tops;
         }
-        self.moving.push_lanes(simd, children, unsplit);
+        self.moving.push_lanes(children, unsplit);
     }
 
     /// Changes the guess of a search that is lost, or that may be shared. Returns false if there is none.
@@ -134,7 +134,7 @@ impl LaneSearch<'_, '_> {
                 let targets = V::Mask::from_bitmask(simd, changed)
                     .select(places, V::splat(simd, SPARE as u32));
                 scatter(&narrowed, targets, &mut self.memory.store);
-                self.moving.push_lanes(simd, places, changed);
+                self.moving.push_lanes(places, changed);
                 changed
             },
         )

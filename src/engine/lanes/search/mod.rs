@@ -287,13 +287,13 @@ impl LaneSearch<'_, '_> {
         let (popped, stalled) = (used & !alive, alive & stalled & !ending);
         let freed = answered | popped & places.simd_lt(SLOTS as u32).to_bitmask();
         let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);
-        self.free.push_lanes(simd, places & (SLOTS as u32 - 1), freed);
-        self.ending.push_lanes(simd, marked, ending);
-        self.moving.push_lanes(simd, tops, used & !(freed | ending | stalled));
+        self.free.push_lanes(places & (SLOTS as u32 - 1), freed);
+        self.ending.push_lanes(marked, ending);
+        self.moving.push_lanes(tops, used & !(freed | ending | stalled));
         if self.team.is_some() {
             return stalled;
         }
-        self.stalled.push_lanes(simd, places, stalled);
+        self.stalled.push_lanes(places, stalled);
         0
     }
 }

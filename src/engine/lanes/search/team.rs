@@ -98,7 +98,7 @@ impl LaneSearch<'_, '_> {
             split(simd, &mut self.memory.store, places, children, Choice { cells, lanes });
             places = children;
         }
-        self.moving.push_lanes(simd, places, stalled);
+        self.moving.push_lanes(places, stalled);
     }
 
     /// Records the `solved` lanes, and returns those of the `used` that have nothing left to find.
