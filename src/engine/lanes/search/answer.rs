@@ -22,7 +22,7 @@ impl LaneSearch<'_, '_> {
     ) {
         let (ending, complete) = (std::mem::take(&mut fates.ending), lines_complete(simd, boards));
         let [single, twins] =
-            if self.most_open > 0 { solutions_in_sight(simd, boards) } else { [!0, 0] };
+            if ending & !fates.full != 0 { solutions_in_sight(simd, boards) } else { [!0, 0] };
         let solved = ending & complete & (single | twins);
         if self.request.sink.is_some() {
             fates.answered = self.list(simd, places, solved, twins);

@@ -73,6 +73,8 @@ struct Fates {
     alive: u64,
     /// So nearly full that their solutions may be in sight.
     ending: u64,
+    /// Known to have no undecided cell.
+    full: u64,
     /// Making so little progress that a guess gains more than another round.
     stalled: u64,
     /// Their puzzles need no more search.
@@ -82,10 +84,17 @@ struct Fates {
 impl Fates {
     /// Of boards from the queue of ending ones, whose `places` lose their marks.
     #[inline(always)]
-    fn of_ending<S: Simd, V: Blocks<S>>(places: &mut V, used: u64) -> Self {
+    fn of_ending<S: Simd, V: Blocks<S>>(places: &mut V, used: u64, are_full: bool) -> Self {
         let stalled = places.simd_ge(STALLED).to_bitmask();
         *places &= !STALLED;
-        Self { used, alive: used, ending: used, stalled, answered: 0 }
+        Self {
+            used,
+            alive: used,
+            ending: used,
+            full: if are_full { used } else { 0 },
+            stalled,
+            answered: 0,
+        }
     }
 }
 
@@ -161,7 +170,7 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
             let mut to_split = (1 << lanes) - 1;
             if step != Step::Guess {
                 let mut fates = match step {
-                    Step::Judge => Fates::of_ending(&mut places, to_split),
+                    Step::Judge => Fates::of_ending(&mut places, to_split, search.most_open == 0),
                     _ => search.sweep(simd, &mut boards, places, to_split),
                 };
                 // Judging costs the same for one lane as for all, so a few boards wait for others.
@@ -273,7 +282,8 @@ impl LaneSearch<'_, '_> {
             let stalled = progress.simd_le(little).to_bitmask();
             if alive & !(ending | stalled) != used {
                 scatter(boards, places, &mut self.memory.store);
-                return Fates { used, alive, ending, stalled, answered: 0 };
+                let full = open.simd_eq(0).to_bitmask();
+                return Fates { used, alive, ending, full, stalled, answered: 0 };
             }
         }
     }
@@ -282,7 +292,7 @@ impl LaneSearch<'_, '_> {
     /// stalled boards are returned instead.
     #[inline(always)]
     fn requeue<S: Simd, V: Blocks<S>>(&mut self, simd: S, places: V, fates: Fates) -> u64 {
-        let Fates { used, alive, ending, stalled, answered } = fates;
+        let Fates { used, alive, ending, stalled, answered, .. } = fates;
         let marked = V::Mask::from_bitmask(simd, stalled).select(places | STALLED, places);
         let (popped, stalled) = (used & !alive, alive & stalled & !ending);
         let freed = answered | popped & places.simd_lt(SLOTS as u32).to_bitmask();
