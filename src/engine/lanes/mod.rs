@@ -45,6 +45,7 @@ macro_rules! fused {
 
 mod board;
 mod choose;
+mod digits;
 mod endgame;
 mod memory;
 mod queue;

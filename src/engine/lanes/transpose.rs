@@ -3,12 +3,11 @@
 //! Shuffles between a vector's blocks of four lanes are slow, so loads and stores do that part:
 //! each moves four words of one board. What is left is a four-by-four transposition in each block.
 
-use fearless_simd::{prelude::*, u8x16, u16x8, u32x4};
+use fearless_simd::{prelude::*, u16x8, u32x4};
 
 use super::board::WORDS;
 use super::memory::{PLACES, Store};
 use super::vector::{Boards, Words};
-use crate::puzzle::Grid;
 
 /// A vector seen as one, two or four blocks of four lanes.
 pub trait Blocks<S: Simd>: Words<S, Block = u32x4<S>> {
@@ -33,50 +32,6 @@ pub fn gather<S: Simd, V: Blocks<S>>(simd: S, store: &Store, places: V, boards: 
     });
 }
 
-/// Puts a puzzle in each lane, with each given's bit set and the blanks empty. Lanes to spare repeat
-/// the last puzzle.
-#[inline(always)]
-pub fn gather_givens<S: Simd, V: Blocks<S>>(simd: S, puzzles: &[Grid], boards: &mut Boards<V>) {
-    let sources = unroll!(lane in 16 => &puzzles[(lane % V::LEN).min(puzzles.len() - 1)].0);
-    // Two overlapping stretches of sixteen words cover a board.
-    unroll!(half in 2 => {
-        let first = (WORDS - 16) * half;
-        let rows = unroll!(row in 4 => words_of(unroll!(band in 3 => V::join(unroll!(block in 4 => {
-            u8x16::from_slice(simd, &sources[4 * block + row][WORDS * band + first..][..16]).bitcast()
-        })))));
-        unroll!(group in 4 => {
-            let words = transpose(unroll!(row in 4 => rows[row][group]));
-            unroll!(i in 4 => boards[first + 4 * group + i] = words[i]);
-        });
-    });
-}
-
-/// Turns sixteen digits of each band into sixteen words, in each block.
-#[inline(always)]
-fn words_of<S: Simd, V: Blocks<S>>(bands: [V; 3]) -> [V; 4] {
-    // A cell reaches into two bytes of its word, and each is looked up by itself.
-    let [top, middle, bottom] = unroll!(band in 3 => unroll!(part in 2 => {
-        let table = u8x16::simd_from(bands[0].token(), BYTES_OF_DIGITS[band][part]).bitcast();
-        V::from_bytes(V::block_splat(table).to_bytes().swizzle_dyn_within_blocks(bands[band].to_bytes()))
-    }));
-    let [low_0, low_1] = top[0].riffle::<8>(top[1] | middle[0]);
-    let [high_0, high_1] = (middle[1] | bottom[0]).riffle::<8>(bottom[1]);
-    let ([a, b], [c, d]) = (low_0.riffle::<16>(high_0), low_1.riffle::<16>(high_1));
-    [a, b, c, d]
-}
-
-/// For each band, the two bytes of a word that hold its cell, by the cell's digit.
-const BYTES_OF_DIGITS: [[[u8; 16]; 2]; 3] = {
-    let (mut tables, mut i) = ([[[0; 16]; 2]; 3], 0);
-    while i < 27 {
-        let (band, digit) = (i / 9, 1 + i % 9);
-        let bytes = (1_u32 << (10 * band + digit - 1)).to_le_bytes();
-        (tables[band][0][digit], tables[band][1][digit]) = (bytes[band], bytes[band + 1]);
-        i += 1;
-    }
-    tables
-};
-
 /// The reverse of [`gather`].
 #[inline(always)]
 pub fn scatter<S: Simd, V: Blocks<S>>(boards: &Boards<V>, places: V, store: &mut Store) {
@@ -89,8 +44,9 @@ pub fn scatter<S: Simd, V: Blocks<S>>(boards: &Boards<V>, places: V, store: &mut
     });
 }
 
+/// Within each block.
 #[inline(always)]
-fn transpose<S: Simd, V: Blocks<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
+pub fn transpose<S: Simd, V: Blocks<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
     let ([ac_low, ac_high], [bd_low, bd_high]) = (a.riffle::<32>(c), b.riffle::<32>(d));
     let ([first, second], [third, fourth]) =
         (ac_low.riffle::<32>(bd_low), ac_high.riffle::<32>(bd_high));

@@ -3,11 +3,12 @@
 use fearless_simd::prelude::*;
 
 use super::{Fates, LaneSearch, each};
+use crate::engine::lanes::digits::Solutions;
 use crate::engine::lanes::endgame::{lines_complete, solutions_in_sight};
 use crate::engine::lanes::memory::PLACES;
 use crate::engine::lanes::queue::SLOTS;
 use crate::engine::lanes::transpose::Blocks;
-use crate::engine::lanes::vector::Boards;
+use crate::engine::lanes::vector::{Boards, MAX_LANES};
 use crate::puzzle::Candidates;
 
 impl LaneSearch<'_, '_> {
@@ -28,6 +29,9 @@ impl LaneSearch<'_, '_> {
             fates.answered = self.list(simd, places, solved, twins);
         } else if self.team.is_some() {
             fates.answered = self.record_as_team(simd, places, fates.used, [solved, twins]);
+        } else if self.most_open == 0 && self.restarted == 0 {
+            self.record_only_solutions(simd, boards, places, solved);
+            fates.answered = solved;
         } else {
             for lane in each(solved) {
                 let is_done = self.record(simd, places[lane] as usize, 1 + (twins >> lane & 1));
@@ -35,6 +39,29 @@ impl LaneSearch<'_, '_> {
             }
         }
         fates.alive &= !(solved | ending & !complete | fates.answered);
+    }
+
+    /// As `record` for all the `solved` lanes, when one solution of each is all that is wanted.
+    #[inline(always)]
+    fn record_only_solutions<S: Simd, V: Blocks<S>>(
+        &mut self,
+        simd: S,
+        boards: &Boards<V>,
+        places: V,
+        solved: u64,
+    ) {
+        // Only the widest vectors can shuffle one board's bytes more quickly than a lane's.
+        let in_lanes = if V::LEN < MAX_LANES { Some(Solutions::of(boards)) } else { None };
+        for lane in each(solved) {
+            let place = places[lane] as usize % PLACES;
+            let finding = &mut self.request.findings[self.puzzles[place % SLOTS]];
+            finding.solutions = 1;
+            match &in_lanes {
+                Some(solutions) => solutions.write(lane, &mut finding.solution),
+                None => self.memory.store[place].write_solution(simd, &mut finding.solution),
+            }
+        }
+        self.unreported_solutions += u64::from(solved.count_ones());
     }
 
     /// Counts a board's solutions. Returns whether its puzzle has now reached the limit.

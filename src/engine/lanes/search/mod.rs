@@ -21,11 +21,12 @@ use fearless_simd_macros::simd;
 use team::{LEAPING_PROGRESS, Team};
 
 use super::board::{Board, WORDS};
+use super::digits::gather_givens;
 use super::endgame::{MOST_OPEN, RECTANGLE};
 use super::memory::{Memory, PLACES};
 use super::queue::{Queue, SLOTS};
 use super::sweep::{Round, clear_peers, open_blanks, round};
-use super::transpose::{Blocks, gather, gather_givens, scatter};
+use super::transpose::{Blocks, gather, scatter};
 use super::vector::{Boards, MAX_LANES};
 use crate::engine::request::{Goal, Request, Starts, Stopped};
 use crate::puzzle::Candidates;
