@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::numbering::Numbering;
 use super::ordered::Ordered;
 use super::piece::{Answered, Piece, Plan};
 use super::resume::Mark;
@@ -24,8 +25,8 @@ pub struct Feed<'a> {
     plan: Arc<Plan>,
     mmap: bool,
     lines_before_part: Option<u64>,
-    /// The lines handed out, if the job numbers them.
-    lines: Option<u64>,
+    /// If the job numbers its lines.
+    numbering: Option<Numbering>,
     /// The latest chunks and their offsets. They may hold what follows the end of the records.
     unanswered: Vec<(u64, Text)>,
     /// Whether an earlier run wrote some of the output of the records that come next.
@@ -53,7 +54,7 @@ impl<'a> Feed<'a> {
             plan,
             mmap,
             lines_before_part: None,
-            lines: needs_lines.then_some(mark.lines),
+            numbering: needs_lines.then(|| Numbering::after(mark.lines)),
             unanswered: Vec::new(),
             is_catching_up: mark.cursor != Cursor::default(),
             filling_since: None,
@@ -86,8 +87,10 @@ impl<'a> Feed<'a> {
             let lines_before = self.number_lines(&text, offset, idle)?;
             self.unanswered.push((offset, text.clone()));
             let (plan, origin) = (self.plan.clone(), self.origin.clone());
-            let piece = Piece { plan, origin, text, offset, lines_before, cursor };
-            ordered.spawn(move |worker| piece.work(None, worker));
+            ordered.spawn(move |worker| {
+                let lines_before = lines_before.map_or(0, |count| count());
+                Piece { plan, origin, text, offset, lines_before, cursor }.work(None, worker)
+            });
         }
         Ok(())
     }
@@ -97,7 +100,7 @@ impl<'a> Feed<'a> {
         ordered.clear();
         self.unanswered.clear();
         self.source.rewind(self.part.start + mark.used);
-        self.lines = self.lines.map(|_| mark.lines);
+        self.numbering = self.numbering.take().map(|_| Numbering::after(mark.lines));
     }
 
     pub fn wants_text(&self, ordered: &Ordered<Answered>) -> bool {
@@ -115,11 +118,18 @@ impl<'a> Feed<'a> {
             && self.filling_since.get_or_insert_with(Instant::now).elapsed() < FILLING_TIME
     }
 
-    /// The lines before a chunk, if the job numbers them.
-    fn number_lines(&mut self, text: &[u8], offset: u64, idle: Idle<'_>) -> Result<u64, Error> {
-        let Some(lines) = self.lines else { return Ok(0) };
-        self.lines = Some(lines + self.origin.layout.count_lines(text, offset));
-        Ok(self.lines_before_part(idle)? + lines)
+    /// What gives a chunk's worker the lines before it, if the job numbers them.
+    fn number_lines(
+        &mut self,
+        text: &Text,
+        offset: u64,
+        idle: Idle<'_>,
+    ) -> Result<Option<impl FnOnce() -> u64 + use<>>, Error> {
+        let Some(numbering) = &mut self.numbering else { return Ok(None) };
+        let (layout, text) = (self.origin.layout.clone(), text.clone());
+        let within_part = numbering.add(move || layout.count_lines(&text, offset));
+        let before_part = self.lines_before_part(idle)?;
+        Ok(Some(move || before_part + within_part()))
     }
 
     /// Counted only when asked for, since a shard must read all of the file before it to know.

@@ -12,6 +12,7 @@ mod feed;
 mod in_memory;
 mod job;
 mod monitor;
+mod numbering;
 mod ordered;
 mod outlet;
 mod paired;
