@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::records::{Records, Stop};
 
 /// The longest record that is read.
@@ -77,16 +79,33 @@ pub fn cut(
     length.filter(|&length| length > 0)
 }
 
-/// As [`Layout::read`](super::Layout::read). `push` adds the record at a span, with its row.
+/// As [`Layout::guess_cut`](super::Layout::guess_cut). It supposes that the marks which part the first two
+/// records, such as `},{"`, are seen only between records.
+pub fn guess_cut(framing: &impl Framing, text: &[u8], offset: u64, wanted: usize) -> Option<usize> {
+    let mut steps = steps(framing, text.get(..wanted)?, offset, false);
+    let (Next::Record(first), Next::Record(second)) = (steps.next()?, steps.next()?) else {
+        return None;
+    };
+    let is_mark = |byte: &&u8| !byte.is_ascii_alphanumeric() && **byte != b'.';
+    let closing = text[first.clone()].iter().rev().take_while(is_mark).count();
+    let opening = text[second.clone()].iter().take_while(is_mark).count();
+    let seam = &text[first.end - closing..second.start + opening];
+    let near = &text[wanted..text.len().min(wanted + 4 * second.end)];
+    memmem::find(near, seam).map(|at| wanted + at + closing)
+}
+
+/// As [`Layout::read`](super::Layout::read), or `read_guessed`. `push` adds the record at a span, with its
+/// row.
 pub fn read(
     framing: &impl Framing,
     text: &[u8],
     offset: u64,
     most: usize,
+    is_guessed: bool,
     batch: &mut Records,
     mut push: impl FnMut(Range<usize>, u32, &mut Records),
 ) {
-    for step in steps(framing, text, offset, true).take(most) {
+    for step in steps(framing, text, offset, !is_guessed).take(most) {
         match step {
             Next::Record(span) => {
                 (batch.used, batch.lines) = (span.end, batch.lines + 1);
@@ -94,6 +113,7 @@ pub fn read(
             }
             Next::End(_) => batch.stop = Some(Stop::End),
             Next::Damage(cause) => batch.stop = Some(Stop::Refusal(cause)),
+            Next::Unknown if is_guessed => batch.stop = Some(Stop::Miscut),
             Next::Unknown => batch.stop = Some(Stop::Refusal(CUT_SHORT)),
         }
         if batch.used == text.len() {

@@ -174,8 +174,8 @@ pub trait Layout: Send + Sync {
     /// arrived whole. `complete` says that nothing follows `text`. It runs on the job's own thread.
     fn cut(&self, text: &[u8], offset: u64, complete: bool, wanted: usize) -> Option<usize>;
 
-    /// Where `cut` would have to read the whole chunk: a length that ends with a line, and probably with
-    /// a record. `text` is all the rest of the input.
+    /// Where `cut` would have to read the whole chunk: a length that probably ends with a record, and
+    /// never within a line of text. `text` is all the rest of the input.
     fn guess_cut(&self, _text: &[u8], _offset: u64, _wanted: usize) -> Option<usize> {
         None
     }

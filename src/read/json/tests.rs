@@ -188,3 +188,34 @@ proptest! {
         check_reader(text.as_bytes(), step);
     }
 }
+
+/// Whether each guess at a cut in many copies of `records` is right.
+fn guesses(records: &str) -> Vec<bool> {
+    let text = fill(&format!("[{}]", records.repeat(30).trim_end_matches(','))).into_bytes();
+    (400..2000).step_by(97).for_each(|step| check_reader(&text, step));
+    let layout = sniff(&text, true, &Wanted::default()).unwrap().unwrap();
+    Vec::from_iter((1000..1500).map(|wanted| {
+        let (length, mut batch) = (layout.guess_cut(&text, 0, wanted), Records::default());
+        layout.read_guessed(&text[..length.unwrap()], 0, usize::MAX, &mut batch);
+        batch.stop != Some(Stop::Miscut)
+    }))
+}
+
+#[test]
+fn guesses_at_the_end_of_a_record_are_right_in_a_tidy_array() {
+    for records in
+        ["$0,$1,", "$L0,$L1,", "$N0,", r#"{"id": 7, "puzzle": $0},"#, "\n {\n  \"grid\": $N1\n },"]
+    {
+        assert!(!guesses(records).contains(&false), "{records}");
+    }
+}
+
+#[test]
+fn a_guess_that_falls_within_a_record_changes_nothing() {
+    for records in [
+        r#"{"puzzle":$0,"moves":[{"a":"b"},{"a":"c"}],"d":"e"},"#,
+        r#"{"puzzle":$0,"note":"},{","d":"e"},"#,
+    ] {
+        assert!(guesses(records).contains(&false), "{records}");
+    }
+}
