@@ -36,7 +36,7 @@ pub enum Value<'a> {
 
 impl Value<'_> {
     /// The value as plain text, with `blank` for a grid's blanks. A null is empty.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, blank: u8, out: &mut Vec<u8>) {
         match self {
             Self::Null => {}
@@ -109,7 +109,16 @@ impl Value<'_> {
     }
 }
 
+#[inline]
 fn write_integer(number: i128, out: &mut Vec<u8>) {
+    match number {
+        // As nearly every count is.
+        0..=9 => out.push(b'0' + number as u8),
+        _ => write_long_integer(number, out),
+    }
+}
+
+fn write_long_integer(number: i128, out: &mut Vec<u8>) {
     // serde_json's is several times as fast as the standard library's.
     let written = match u64::try_from(number) {
         Ok(small) => serde_json::to_writer(out, &small),

@@ -36,7 +36,7 @@ pub enum Values<'a> {
 }
 
 impl Values<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, puzzle: usize) -> Value<'_> {
         match self {
             Self::Solutions(findings) => match findings[puzzle].solutions {
