@@ -97,11 +97,28 @@ mod x86 {
             let (low, high) = match BITS {
                 8 => (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)),
                 16 => (_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)),
-                _ => (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)),
+                _ => (exactly!("vpunpckldq", a, b), exactly!("vpunpckhdq", a, b)),
             };
             [low.simd_into(avx2), high.simd_into(avx2)]
         }
     );
+
+    /// An AVX2 shuffle, which the compiler may not swap for its floating-point twin. Intel runs those at half
+    /// the rate.
+    macro_rules! exactly {
+        ($instruction:literal, $a:ident, $b:ident) => {{
+            let result: __m256i;
+            // SAFETY: it touches only these registers, and is used only in kernels that have AVX2.
+            unsafe {
+                std::arch::asm!(
+                    concat!($instruction, " {}, {}, {}"),
+                    lateout(ymm_reg) result, in(ymm_reg) $a, in(ymm_reg) $b,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
+            result
+        }};
+    }
 
     kernel!(
         #[inline(always)]
