@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u16x8, u32x4};
 
 use super::board::WORDS;
 use super::memory::{PLACES, Store};
-use super::vector::{Boards, Words};
+use super::vector::{Boards, MAX_LANES, Words};
 
 /// A vector seen as one, two or four blocks of four lanes.
 pub trait Blocks<S: Simd>: Words<S, Block = u32x4<S>> {
@@ -35,13 +35,32 @@ pub fn gather<S: Simd, V: Blocks<S>>(simd: S, store: &Store, places: V, boards: 
 /// The reverse of [`gather`].
 #[inline(always)]
 pub fn scatter<S: Simd, V: Blocks<S>>(boards: &Boards<V>, places: V, store: &mut Store) {
-    let rows = unroll!(group in 7 => {
-        transpose(unroll!(i in 4 => boards[(4 * group + i).min(WORDS - 1)]))
-    });
-    unroll!(lane in 16 => if lane < V::LEN {
-        let board = &mut store[places[lane] as usize % PLACES].0;
-        unroll!(group in 7 => rows[group][lane % 4].block(lane / 4).store_slice(&mut board[4 * group..][..4]));
-    });
+    let targets = unroll!(lane in 16 => places[lane % V::LEN] as usize % PLACES);
+    if V::LEN == MAX_LANES {
+        // There are registers for all the words, but not for so many addresses.
+        let groups = unroll!(group in 7 => by_board(boards, group));
+        unroll!(lane in 16 => unroll!(group in 7 => {
+            put(groups[group], lane, &mut store[targets[lane]].0[4 * group..]);
+        }));
+    } else {
+        unroll!(group in 7 => {
+            let rows = by_board(boards, group);
+            unroll!(lane in 16 => if lane < V::LEN {
+                put(rows, lane, &mut store[targets[lane]].0[4 * group..]);
+            });
+        });
+    }
+}
+
+/// A group of four words, with each board's in a block.
+#[inline(always)]
+fn by_board<S: Simd, V: Blocks<S>>(boards: &Boards<V>, group: usize) -> [V; 4] {
+    transpose(unroll!(i in 4 => boards[(4 * group + i).min(WORDS - 1)]))
+}
+
+#[inline(always)]
+fn put<S: Simd, V: Blocks<S>>(rows: [V; 4], lane: usize, words: &mut [u32]) {
+    rows[lane % 4].block(lane / 4).store_slice(&mut words[..4]);
 }
 
 /// Within each block.
@@ -91,18 +110,6 @@ mod x86 {
 
     use super::Blocks;
 
-    kernel!(
-        #[inline(always)]
-        fn riffle_256<const BITS: u32>(avx2: Avx2, a: __m256i, b: __m256i) -> [u32x8<Avx2>; 2] {
-            let (low, high) = match BITS {
-                8 => (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)),
-                16 => (_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)),
-                _ => (exactly!("vpunpckldq", a, b), exactly!("vpunpckhdq", a, b)),
-            };
-            [low.simd_into(avx2), high.simd_into(avx2)]
-        }
-    );
-
     /// An AVX2 shuffle, which the compiler may not swap for its floating-point twin. Intel runs those at half
     /// the rate.
     macro_rules! exactly {
@@ -119,6 +126,18 @@ mod x86 {
             result
         }};
     }
+
+    kernel!(
+        #[inline(always)]
+        fn riffle_256<const BITS: u32>(avx2: Avx2, a: __m256i, b: __m256i) -> [u32x8<Avx2>; 2] {
+            let (low, high) = match BITS {
+                8 => (_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)),
+                16 => (_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)),
+                _ => (exactly!("vpunpckldq", a, b), exactly!("vpunpckhdq", a, b)),
+            };
+            [low.simd_into(avx2), high.simd_into(avx2)]
+        }
+    );
 
     kernel!(
         #[inline(always)]
