@@ -172,7 +172,7 @@ mod x86 {
     const fn by_count(values: [u8; 4]) -> [u8; 32] {
         let (mut table, mut i) = ([0; 32], 0);
         while i < 32 {
-            table[i] = values[i % 4 | i / 4 % 4];
+            table[i] = values[(i % 4) | (i / 4 % 4)];
             i += 1;
         }
         table
