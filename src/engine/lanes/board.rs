@@ -110,11 +110,13 @@ impl Board {
         let mut child = Self::EMPTY;
         unroll!(half in 2 => {
             let range = 16 * half..16 * half + 16;
-            let words = u32x16::from_slice(simd, &self.0[range.clone()]);
-            let peers = u32x16::from_slice(simd, &site.peers.0[range.clone()]);
-            let own = u32x16::from_slice(simd, &site.own.0[range.clone()]);
-            (words & !(peers & lowest | own & others)).store_slice(&mut child.0[range.clone()]);
-            (words & !(peers & last | own & lowest)).store_slice(&mut self.0[range]);
+            let [words, peers, own] =
+                unroll!(i in 3 => u32x16::from_slice(simd, &[&*self, &site.peers, &site.own][i].0[range.clone()]));
+            unroll!(side in 2 => {
+                let (board, off_peers, off_own) =
+                    if side == 0 { (&mut child, lowest, others) } else { (&mut *self, last, lowest) };
+                (words & !(peers & off_peers | own & off_own)).store_slice(&mut board.0[range.clone()]);
+            });
         });
         child
     }

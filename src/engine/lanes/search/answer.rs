@@ -13,7 +13,7 @@ use crate::puzzle::Candidates;
 
 impl LaneSearch<'_, '_> {
     /// Finds which of the ending boards are solved or dead. The others go on like any board.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn judge<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,
@@ -42,7 +42,7 @@ impl LaneSearch<'_, '_> {
     }
 
     /// As `record` for all the `solved` lanes, when one solution of each is all that is wanted.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn record_only_solutions<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,

@@ -29,7 +29,7 @@ pub fn split<S: Simd, V: Blocks<S>>(
 
 impl LaneSearch<'_, '_> {
     /// Splits a vector of stalled boards in two each.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn guess<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,

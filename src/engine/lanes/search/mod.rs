@@ -115,7 +115,8 @@ pub fn search_portably(memory: &mut Memory, request: &mut Request<'_>) -> Result
     serve_queues::<_, u32x4<_>>(Fallback::new(), memory, request)
 }
 
-#[inline(always)]
+/// Unoptimised, this and its steps have frames of their own, or together they would overflow a small stack.
+#[cfg_attr(not(unoptimised), inline(always))]
 fn serve_queues<S: Simd, V: Blocks<S>>(
     simd: S,
     memory: &mut Memory,
@@ -266,7 +267,7 @@ impl LaneSearch<'_, '_> {
     }
 
     /// Sweeps the boards for as many rounds as all keep moving, and stores them.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sweep<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,
@@ -291,7 +292,7 @@ impl LaneSearch<'_, '_> {
 
     /// Queues each board for what it needs next. A team has no others to wait for, so the lanes of its
     /// stalled boards are returned instead.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn requeue<S: Simd, V: Blocks<S>>(&mut self, simd: S, places: V, fates: Fates) -> u64 {
         let Fates { used, alive, ending, stalled, answered, .. } = fates;
         let marked = V::Mask::from_bitmask(simd, stalled).select(places | STALLED, places);

@@ -66,7 +66,7 @@ impl LaneSearch<'_, '_> {
     }
 
     /// Splits the boards in the `stalled` lanes.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn guess_as_team<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,
