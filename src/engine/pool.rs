@@ -88,6 +88,11 @@ impl Pool {
         }
     }
 
+    /// Whether a batch may take so little time that handing it to a thread counts.
+    pub(crate) fn is_quick_on_the_cpu(&self) -> bool {
+        self.gpu.is_none() && self.options.engine == Engine::Lanes
+    }
+
     /// Searches on the calling thread, except that idle threads join in big counts.
     pub fn search(
         &self,

@@ -74,6 +74,8 @@ pub struct Needs {
     pub is_slow: bool,
     /// Whether it answers a record with a list of rows.
     pub lists: bool,
+    /// Whether it may pause within a batch.
+    pub pauses: bool,
     /// The most puzzles worth giving it at once, if that is fewer than the search likes.
     pub most_puzzles: Option<usize>,
     /// How many puzzles it makes, if it reads none.
@@ -91,10 +93,21 @@ impl Needs {
     }
 
     pub fn listing() -> Self {
-        Self { is_slow: true, lists: true, most_puzzles: Some(1024), ..Self::default() }
+        Self {
+            is_slow: true,
+            lists: true,
+            pauses: true,
+            most_puzzles: Some(1024),
+            ..Self::default()
+        }
     }
 
     pub fn remembering(reason: &'static str) -> Self {
         Self { needs_whole_input: Some(reason), remembers: true, ..Self::default() }
+    }
+
+    /// Whether it answers every batch whole and by itself, and takes as many puzzles as the search.
+    pub fn is_plain(&self) -> bool {
+        !(self.pauses || self.remembers || self.most_puzzles.is_some())
     }
 }

@@ -191,6 +191,10 @@ impl Operation for Learn {
         self.0.command()
     }
 
+    fn needs(&self) -> Needs {
+        self.0.needs()
+    }
+
     fn output(&self, _: &[&Outline]) -> Result<Output, String> {
         Ok(Output::Nothing)
     }

@@ -43,6 +43,6 @@ pub use score::Score;
 pub use shuffle::Shuffle;
 pub use solutions::ListSolutions;
 pub use solve::Solve;
-pub use stint::{Bookmark, Cursor, Ending, Remark, Stint, Topic};
+pub use stint::{Bookmark, Cursor, Ending, InOrder, Remark, Stint, Topic};
 pub use tally::{Tally, Totals};
 pub use verify::{Grading, Verify};

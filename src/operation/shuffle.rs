@@ -20,7 +20,7 @@ impl Operation for Shuffle {
     }
 
     fn needs(&self) -> Needs {
-        Needs { lines: true, ..Needs::default() }
+        Needs { lines: true, pauses: true, ..Needs::default() }
     }
 
     fn output(&self, _: &[&Outline]) -> Result<Output, String> {

@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::answered::Answered;
 use super::numbering::Numbering;
 use super::ordered::Ordered;
-use super::piece::{Answered, Piece, Plan};
+use super::piece::Piece;
+use super::plan::Plan;
 use super::resume::Mark;
 use super::shard::lines_before;
 use crate::error::Error;

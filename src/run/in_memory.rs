@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::collect::Collect;
 use super::ordered::{Halfway, Ordered, Product, Stage, Step, Worker};
-use super::piece::Buffers;
+use super::plan::Buffers;
 use crate::cancel::Cancel;
 use crate::engine::{Pool, Search};
 use crate::error::Error;

@@ -7,6 +7,7 @@
 //! The calling thread cuts the chunks (`feed`) and writes the results (`runner`). The pool does the rest
 //! (`piece`). Nothing here but the constructors of `Job` and `ParallelSolver` names an operation.
 
+mod answered;
 mod collect;
 mod feed;
 mod in_memory;
@@ -18,6 +19,8 @@ mod outlet;
 mod paired;
 mod parallel_solver;
 mod piece;
+mod plan;
+mod portions;
 mod puzzle;
 mod resume;
 mod runner;

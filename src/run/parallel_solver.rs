@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::collect;
 use super::in_memory::InMemory;
-use super::piece::Buffers;
+use super::plan::Buffers;
 use super::puzzle::{Puzzle, Sealed};
 use crate::analysis::{Difficulty, Recipe};
 use crate::cancel::Cancel;

@@ -6,8 +6,9 @@ use super::feed::Feed;
 use super::monitor::Monitor;
 use super::ordered::Ordered;
 use super::outlet::Outlet;
-use super::paired::{CHUNK_GRIDS, Paired};
-use super::piece::Plan;
+use super::paired::Paired;
+use super::plan::Plan;
+use super::portions::{Chunking, Portions};
 use super::resume::{Mark, Replay, Replayed};
 use super::settings::{Encoding, Settings};
 use super::turn::Turn;
@@ -17,9 +18,6 @@ use crate::error::{Error, printable};
 use crate::operation::Operation;
 use crate::read::{self, Holder, Inspected, Layout, Origin, Outline, Role, Source, Wanted};
 use crate::write::{Format, Output, Site};
-
-/// The most output that a batch should make, for each puzzle that the search likes to have at once.
-const BYTES_PER_PUZZLE: usize = 410;
 
 pub struct Runner<'a, 'm, 'w> {
     pub operation: Arc<dyn Operation>,
@@ -75,7 +73,9 @@ impl Runner<'_, '_, '_> {
                 Replayed::Finished => continue,
                 Replayed::Unfinished => {}
             }
-            let largest = plan.most_records * layout.outline().record_bytes;
+            let largest = plan
+                .portions
+                .largest_chunk(layout.outline().record_bytes, source.available().len());
             let largest = self.settings.largest_chunk.unwrap_or(largest);
             let ordered = Ordered::new(
                 self.pool.clone(),
@@ -176,13 +176,15 @@ impl Runner<'_, '_, '_> {
         {
             frame.header.clear();
         }
+        let chunking = match &frame {
+            _ if paired.is_some() => Chunking::Paired,
+            Ok(frame) if frame.is_seamless() && needs.is_plain() => Chunking::Joined,
+            _ => Chunking::OneBatch,
+        };
         self.writer.start(frame, self.settings.resume)?;
-        let fitting = BYTES_PER_PUZZLE * self.pool.batch_size().max(4096) / encoder.row_bytes();
-        let batch_size = self.pool.batch_size().max(paired.as_ref().map_or(0, |_| CHUNK_GRIDS));
+        let most = needs.most_puzzles.or(self.settings.largest_batch).unwrap_or(usize::MAX);
         Ok(Arc::new(Plan {
-            most_records: fitting
-                .clamp(1, batch_size)
-                .min(needs.most_puzzles.unwrap_or(usize::MAX)),
+            portions: Portions::new(&self.pool, chunking, encoder.row_bytes(), most),
             operation: self.operation.clone(),
             encoder,
             compression: self.encoding.compression,

@@ -29,6 +29,8 @@ pub struct Settings {
     pub resume: bool,
     /// In bytes. Tests set it, to put the seams between chunks everywhere.
     pub largest_chunk: Option<usize>,
+    /// The same for batches, in records.
+    pub largest_batch: Option<usize>,
 }
 
 /// What the settings and the output's name make of the output.

@@ -95,6 +95,8 @@ fn job(kind: usize) -> Job<'static> {
 
 fn in_chunks(mut job: Job<'_>, bytes: usize) -> Job<'_> {
     job.settings.largest_chunk = Some(bytes);
+    // So some chunks are one batch, some are several, and some are too many for one piece.
+    job.settings.largest_batch = Some(1 + bytes % 23).filter(|_| bytes < 1 << 20);
     job
 }
 

@@ -1,9 +1,10 @@
 //! One input's turn: its results are written in order as they come, until it ends.
 
+use super::answered::{Answered, PlacedRemark};
 use super::feed::Feed;
 use super::monitor::Monitor;
 use super::ordered::Ordered;
-use super::piece::{Answered, PlacedRemark, Plan};
+use super::plan::Plan;
 use super::resume::{AnsweredInput, extended};
 use super::writer::Writer;
 use crate::engine::Pool;

@@ -123,6 +123,13 @@ pub struct Frame {
     pub container: Option<Box<dyn Container>>,
 }
 
+impl Frame {
+    /// Whether the rows of one batch may simply follow those of another.
+    pub fn is_seamless(&self) -> bool {
+        self.joint.is_empty() && self.container.is_none()
+    }
+}
+
 /// A format whose file is not its rows one after another. It cannot be resumed.
 pub trait Container {
     fn add(&mut self, rows: &[u8], out: &mut dyn Write) -> io::Result<()>;

@@ -7,7 +7,7 @@ use super::table::{Field, Supply, Values};
 use crate::error::printable;
 use crate::prefetch::prefetch_beyond;
 use crate::puzzle::{CELLS, Grid};
-use crate::read::Batch;
+use crate::read::{Batch, Type};
 
 pub struct Lines {
     fields: Vec<Field>,
@@ -68,7 +68,7 @@ impl Encoder for Lines {
     }
 
     fn row_bytes(&self) -> usize {
-        self.fields.len() * (CELLS + 1)
+        self.fields.iter().map(|it| if it.kind == Type::Integer { 22 } else { CELLS + 1 }).sum()
     }
 }
 

@@ -77,10 +77,6 @@ pub enum Supply {
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
-    #[cfg_attr(
-        not(feature = "formats"),
-        allow(dead_code, reason = "only binary formats have types")
-    )]
     pub kind: Type,
     pub supply: Supply,
     /// Whether an invalid record has the word `invalid` here, and not a null.

@@ -1,0 +1,85 @@
+//! How many records go into a chunk, which the job's thread hands out, and into a batch, which a worker
+//! answers at once.
+//!
+//! Each chunk costs the job's thread some microseconds, so chunks should be large. Batches should be small
+//! enough to stay in the cache. Where it can, a worker therefore answers a chunk as several batches.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::paired::CHUNK_GRIDS;
+use crate::engine::Pool;
+use crate::operation::Totals;
+use crate::puzzle::CELLS;
+
+/// The most output that a batch should make, for each puzzle that the search likes to have at once.
+const BYTES_PER_PUZZLE: usize = 410;
+
+/// Into how many chunks a file is cut at the least, for each thread, so that all finish together.
+const CHUNKS_PER_THREAD: usize = 8;
+
+/// What a job allows a chunk to be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chunking {
+    OneBatch,
+    /// One batch, and the grids of a second input that go with it.
+    Paired,
+    /// Several batches, whose outputs are joined.
+    Joined,
+}
+
+pub struct Portions {
+    /// About the most records in each.
+    batch: usize,
+    chunk: usize,
+    threads: usize,
+    /// Whether the latest batch needed next to no guesses.
+    is_easy: AtomicBool,
+}
+
+impl Portions {
+    /// For rows of about `row_bytes`, and an operation that takes at `most` so many puzzles at once.
+    pub fn new(pool: &Pool, chunking: Chunking, row_bytes: usize, most: usize) -> Self {
+        let fitting = BYTES_PER_PUZZLE * pool.batch_size().max(4096) / row_bytes;
+        let liked =
+            pool.batch_size().max(if chunking == Chunking::Paired { CHUNK_GRIDS } else { 0 });
+        let batch = fitting.clamp(1, liked).min(most);
+        let batches = match chunking {
+            Chunking::Joined if pool.is_quick_on_the_cpu() && row_bytes < CELLS => 4,
+            // More of such rows would leave the cache before they are written.
+            Chunking::Joined if pool.is_quick_on_the_cpu() => 2,
+            _ => 1,
+        };
+        let is_easy = AtomicBool::new(true);
+        Self { batch, chunk: batches * batch, threads: pool.threads(), is_easy }
+    }
+
+    pub fn joins(&self) -> bool {
+        self.chunk > self.batch
+    }
+
+    /// The bytes of the largest chunk, for an input of which `available` are at hand.
+    pub fn largest_chunk(&self, record_bytes: usize, available: usize) -> usize {
+        let fair = available / (CHUNKS_PER_THREAD * self.threads);
+        fair.clamp(self.batch * record_bytes, self.chunk * record_bytes)
+    }
+
+    /// The most records to read next. It has room to spare, so that a chunk leaves no scrap of a batch.
+    pub fn next_batch(&self) -> usize {
+        if !self.joins() {
+            return 2 + self.batch * 5 / 4;
+        }
+        // Guesses leave lanes idle at the end of a batch, which costs more than the cache saves.
+        let batch = if self.is_easy.load(Relaxed) { self.batch / 4 } else { self.batch };
+        2 + batch + batch / 64
+    }
+
+    /// Takes note of a batch that was answered.
+    pub fn learn(&self, totals: &Totals) {
+        self.is_easy.store(totals.guesses <= totals.puzzles / 8, Relaxed);
+    }
+
+    /// Whether another batch may join so many `records`. They may be far shorter than the first ones were.
+    pub fn has_room(&self, records: u64) -> bool {
+        self.joins() && records < self.chunk as u64 * 5 / 4
+    }
+}
