@@ -30,37 +30,35 @@ pub struct Board(pub [u32; 32]);
 
 /// What it takes to guess at a cell.
 struct Site {
-    /// Every candidate of the cell, and of its peers.
-    own: Board,
-    peers: Board,
+    /// Every candidate of the cell, and of it and its peers.
+    reach: [Board; 2],
+    /// Where the cell is. To work that out would take a division.
     word: u8,
     shift: u8,
 }
 
 static SITES: [Site; CELLS] = {
-    const NOWHERE: Site = Site { own: Board::EMPTY, peers: Board::EMPTY, word: 0, shift: 0 };
+    const NOWHERE: Site = Site { reach: [Board::EMPTY; 2], word: 0, shift: 0 };
     let (mut sites, mut pair) = ([NOWHERE; CELLS], 0);
     while pair < CELLS * CELLS {
         let (cell, other) = (pair / CELLS, pair % CELLS);
         let site = &mut sites[cell];
         (site.word, site.shift) = ((cell % WORDS) as u8, shift(cell) as u8);
-        site.own.0[cell % WORDS] = ANY_DIGIT << shift(cell);
-        if are_peers(cell, other) {
-            site.peers.0[other % WORDS] |= ANY_DIGIT << shift(other);
+        site.reach[0].0[cell % WORDS] = ANY_DIGIT << shift(cell);
+        if cell == other || are_peers(cell, other) {
+            site.reach[1].0[other % WORDS] |= ANY_DIGIT << shift(other);
         }
         pair += 1;
     }
     sites
 };
 
-/// For each set of candidates, in all cells of a word: the lowest, the others, and the other if there is
-/// only one.
-static SIDES: [[u32; 3]; 512] = {
-    let (mut sides, mut candidates) = ([[0; 3]; 512], 1);
+/// For each set of candidates, in all cells of a word: the lowest, and the others.
+static SIDES: [[u32; 2]; 512] = {
+    let (mut sides, mut candidates) = ([[0; 2]; 512], 1);
     while candidates <= ANY_DIGIT {
         let others = candidates & (candidates - 1);
-        let last = if others.is_power_of_two() { others } else { 0 };
-        sides[candidates as usize] = [(candidates ^ others) * ONES, others * ONES, last * ONES];
+        sides[candidates as usize] = [(candidates ^ others) * ONES, others * ONES];
         candidates += 1;
     }
     sides
@@ -106,17 +104,16 @@ impl Board {
     pub fn split<S: Simd>(&mut self, simd: S, cell: usize) -> Self {
         let site = &SITES[cell];
         let candidates = self.0[usize::from(site.word) % 32] >> site.shift & ANY_DIGIT;
-        let [lowest, others, last] = SIDES[candidates as usize];
+        let ([lowest, others], [own, with_peers]) = (SIDES[candidates as usize], &site.reach);
+        let reach_of_others = &site.reach[usize::from(candidates.count_ones() == 2)];
         let mut child = Self::EMPTY;
         unroll!(half in 2 => {
             let range = 16 * half..16 * half + 16;
-            let [words, peers, own] =
-                unroll!(i in 3 => u32x16::from_slice(simd, &[&*self, &site.peers, &site.own][i].0[range.clone()]));
-            unroll!(side in 2 => {
-                let (board, off_peers, off_own) =
-                    if side == 0 { (&mut child, lowest, others) } else { (&mut *self, last, lowest) };
-                (words & !(peers & off_peers | own & off_own)).store_slice(&mut board.0[range.clone()]);
-            });
+            let [words, own, with_peers, reach_of_others] =
+                unroll!(i in 4 => u32x16::from_slice(simd, &[&*self, own, with_peers, reach_of_others][i].0[range.clone()]));
+            // Peers lose the digits that a side keeps, and the cell itself loses all the rest.
+            (words & !(with_peers & (own ^ lowest))).store_slice(&mut child.0[range.clone()]);
+            (words & !(reach_of_others & (own ^ others))).store_slice(&mut self.0[range]);
         });
         child
     }
