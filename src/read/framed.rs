@@ -94,29 +94,33 @@ pub fn guess_cut(framing: &impl Framing, text: &[u8], offset: u64, wanted: usize
     memmem::find(near, seam).map(|at| wanted + at + closing)
 }
 
-/// As [`Layout::read`](super::Layout::read), or `read_guessed`. `push` adds the record at a span, with its
-/// row.
+/// As [`Layout::read`](super::Layout::read). `push` adds the record at a span, with its row.
 pub fn read(
     framing: &impl Framing,
     text: &[u8],
     offset: u64,
     most: usize,
-    is_guessed: bool,
     batch: &mut Records,
     mut push: impl FnMut(Range<usize>, u32, &mut Records),
 ) {
-    for step in steps(framing, text, offset, !is_guessed).take(most) {
+    let start = framing.start().saturating_sub(offset) as usize;
+    for row in (0..).take(most) {
+        let at = start.max(batch.used);
+        let mut step = next(framing, text, at, false);
+        if let Next::Unknown = step {
+            batch.unsettled.get_or_insert(batch.used);
+            step = next(framing, text, at, true);
+        }
         match step {
             Next::Record(span) => {
-                (batch.used, batch.lines) = (span.end, batch.lines + 1);
-                push(span, batch.lines - 1, batch);
+                (batch.used, batch.lines) = (span.end, row + 1);
+                push(span, row, batch);
             }
             Next::End(_) => batch.stop = Some(Stop::End),
             Next::Damage(cause) => batch.stop = Some(Stop::Refusal(cause)),
-            Next::Unknown if is_guessed => batch.stop = Some(Stop::Miscut),
             Next::Unknown => batch.stop = Some(Stop::Refusal(CUT_SHORT)),
         }
-        if batch.used == text.len() {
+        if batch.stop.is_some() || batch.used == text.len() {
             break;
         }
     }

@@ -145,7 +145,7 @@ impl Layout for XmlLayout {
     fn read(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records) {
         let (main, mut values) =
             (self.0.names.get(self.0.choice.main..=self.0.choice.main), Vec::new());
-        framed::read(&Games, text, offset, most, false, batch, |span, row, batch| {
+        framed::read(&Games, text, offset, most, batch, |span, row, batch| {
             fields(main.unwrap_or_default(), &text[span.clone()], &mut values);
             let grid = values.pop().map_or(Err(Fault::new(0, Cause::MISSING)), |it| it.read_grid());
             batch.push_value(span, row, grid, None);

@@ -73,24 +73,6 @@ pub struct JsonLayout {
 }
 
 impl JsonLayout {
-    fn read_chunk(
-        &self,
-        text: &[u8],
-        offset: u64,
-        most: usize,
-        is_guessed: bool,
-        batch: &mut Records,
-    ) {
-        match &self.arrangement {
-            Arrangement::Lines(rules) => self.read_lines(*rules, text, offset, most, batch),
-            Arrangement::Values(values) => {
-                framed::read(values, text, offset, most, is_guessed, batch, |span, row, batch| {
-                    self.columns.push(text, span, row, batch)
-                })
-            }
-        }
-    }
-
     fn read_lines(
         &self,
         rules: ValueLines,
@@ -135,11 +117,14 @@ impl Layout for JsonLayout {
     }
 
     fn read(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records) {
-        self.read_chunk(text, offset, most, false, batch);
-    }
-
-    fn read_guessed(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records) {
-        self.read_chunk(text, offset, most, true, batch);
+        match &self.arrangement {
+            Arrangement::Lines(rules) => self.read_lines(*rules, text, offset, most, batch),
+            Arrangement::Values(values) => {
+                framed::read(values, text, offset, most, batch, |span, row, batch| {
+                    self.columns.push(text, span, row, batch)
+                })
+            }
+        }
     }
 
     fn fields<'a>(&self, record: &'a [u8], out: &mut Vec<Value<'a>>) {

@@ -113,7 +113,7 @@ impl Layout for ParquetLayout {
     }
 
     fn read(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records) {
-        framed::read(&self.rows, text, offset, most, false, batch, |span, row, batch| {
+        framed::read(&self.rows, text, offset, most, batch, |span, row, batch| {
             let grid = self.read_cell(
                 &text[span.clone()],
                 self.outline.choice.main,
