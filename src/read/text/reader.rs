@@ -64,8 +64,9 @@ impl<'a> Reader<'a> {
         const LINES: usize = 16;
         const LENGTH: usize = CELLS + 1;
         let lines = self.text[batch.used..].as_chunks::<LENGTH>().0.first_chunk::<LINES>();
-        let lines =
-            lines.filter(|it| it[0][CELLS] == b'\n' && batch.records.len() + LINES <= most)?;
+        // A comment or an empty line among them would nearly always shift the last one's end.
+        let lines = lines
+            .filter(|it| it[LINES - 1][CELLS] == b'\n' && batch.records.len() + LINES <= most)?;
         let (first, mut are_bare) = (batch.puzzles.len(), true);
         batch.puzzles.resize(first + LINES, Grid::EMPTY);
         for ([cells @ .., end], puzzle) in lines.iter().zip(&mut batch.puzzles[first..]) {
