@@ -18,6 +18,8 @@ use fearless_simd::{f32x16, i32x16, prelude::*, u8x64, u32x16};
 use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Grid, are_peers};
 
 pub const WORDS: usize = 27;
+/// The first words of two stretches of sixteen, which overlap and cover a board.
+pub const STRETCHES: [usize; 2] = [0, WORDS - 16];
 /// The lowest bit of each cell of a word.
 pub const ONES: u32 = 1 | 1 << 10 | 1 << 20;
 pub const GUARDS: u32 = ONES << 9;
@@ -123,8 +125,8 @@ impl Board {
     #[inline(always)]
     pub fn write_twins<S: Simd>(&self, simd: S, twins: &mut [Grid; 2]) {
         let mut open = [0; 3];
-        unroll!(half in 2 => {
-            let first = (WORDS - 16) * half;
+        unroll!(stretch in 2 => {
+            let first = STRETCHES[stretch];
             let words = u32x16::from_slice(simd, &self.0[first..][..16]);
             let higher = words & (words + DIGITS);
             write_digits(words ^ higher, first, twins);
@@ -145,9 +147,8 @@ impl Board {
     /// Writes the digits of a board that has one candidate in each cell.
     #[inline(always)]
     pub fn write_solution<S: Simd>(&self, simd: S, solution: &mut Grid) {
-        // Two overlapping vectors cover the words.
-        unroll!(half in 2 => {
-            let first = (WORDS - 16) * half;
+        unroll!(stretch in 2 => {
+            let first = STRETCHES[stretch];
             write_digits(u32x16::from_slice(simd, &self.0[first..][..16]), first, array::from_mut(solution));
         });
     }

@@ -5,13 +5,10 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
-use super::board::WORDS;
-use super::transpose::{Blocks, transpose};
+use super::board::{STRETCHES, WORDS};
+use super::transpose::{Blocks, interleave_bytes, transpose};
 use super::vector::Boards;
 use crate::puzzle::{ANY_DIGIT, Grid};
-
-/// The first word of each stretch.
-const STRETCHES: [usize; 2] = [0, WORDS - 16];
 
 /// Puts a puzzle in each lane, with each given's bit set and the blanks empty. Lanes to spare repeat
 /// the last puzzle.
@@ -35,10 +32,7 @@ pub fn gather_givens<S: Simd, V: Blocks<S>>(simd: S, puzzles: &[Grid], boards: &
 fn words_of<S: Simd, V: Blocks<S>>(bands: [V; 3]) -> [V; 4] {
     // A cell reaches into two bytes of its word, and each is looked up by itself.
     let [top, middle, bottom] = unroll!(band in 3 => unroll!(part in 2 => look_up(BYTES_OF_DIGITS[band][part], bands[band])));
-    let [low_0, low_1] = top[0].riffle::<8>(top[1] | middle[0]);
-    let [high_0, high_1] = (middle[1] | bottom[0]).riffle::<8>(bottom[1]);
-    let ([a, b], [c, d]) = (low_0.riffle::<16>(high_0), low_1.riffle::<16>(high_1));
-    [a, b, c, d]
+    interleave_bytes([top[0], top[1] | middle[0], middle[1] | bottom[0], bottom[1]])
 }
 
 /// For each band, the two bytes of a word that hold its cell, by the cell's digit.
@@ -61,7 +55,7 @@ impl<S: Simd, V: Blocks<S>> Solutions<S, V> {
     pub fn of(boards: &Boards<V>) -> Self {
         Self(unroll!(stretch in 2 => {
             let groups = unroll!(group in 4 => {
-                by_byte(unroll!(i in 4 => boards[STRETCHES[stretch] + 4 * group + i]))
+                interleave_bytes(unroll!(i in 4 => boards[STRETCHES[stretch] + 4 * group + i]))
             });
             unroll!(row in 4 => digits_of(transpose(unroll!(group in 4 => groups[group][row]))))
         }))
@@ -75,15 +69,6 @@ impl<S: Simd, V: Blocks<S>> Solutions<S, V> {
             solution.0[WORDS * band + STRETCHES[stretch]..][..16].copy_from_slice(digits);
         }));
     }
-}
-
-/// For each lane of a block, the first bytes of its four words, then their second bytes, and so on.
-#[inline(always)]
-fn by_byte<S: Simd, V: Blocks<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
-    let ([ab_low, ab_high], [cd_low, cd_high]) = (a.riffle::<8>(b), c.riffle::<8>(d));
-    let ([first, second], [third, fourth]) =
-        (ab_low.riffle::<16>(cd_low), ab_high.riffle::<16>(cd_high));
-    [first, second, third, fourth]
 }
 
 /// Turns each byte of sixteen words into sixteen digits of each band, in each block.

@@ -66,9 +66,22 @@ fn put<S: Simd, V: Blocks<S>>(rows: [V; 4], lane: usize, words: &mut [u32]) {
 /// Within each block.
 #[inline(always)]
 pub fn transpose<S: Simd, V: Blocks<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
-    let ([ac_low, ac_high], [bd_low, bd_high]) = (a.riffle::<32>(c), b.riffle::<32>(d));
+    riffle_twice::<S, V, 32, 32>([a, c, b, d])
+}
+
+/// Within each block, the first bytes of all four vectors, then their second bytes, and so on.
+#[inline(always)]
+pub fn interleave_bytes<S: Simd, V: Blocks<S>>(vectors: [V; 4]) -> [V; 4] {
+    riffle_twice::<S, V, 8, 16>(vectors)
+}
+
+#[inline(always)]
+fn riffle_twice<S: Simd, V: Blocks<S>, const FIRST: u32, const SECOND: u32>(
+    [a, b, c, d]: [V; 4],
+) -> [V; 4] {
+    let ([ab_low, ab_high], [cd_low, cd_high]) = (a.riffle::<FIRST>(b), c.riffle::<FIRST>(d));
     let ([first, second], [third, fourth]) =
-        (ac_low.riffle::<32>(bd_low), ac_high.riffle::<32>(bd_high));
+        (ab_low.riffle::<SECOND>(cd_low), ab_high.riffle::<SECOND>(cd_high));
     [first, second, third, fourth]
 }
 
