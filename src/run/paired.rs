@@ -13,9 +13,8 @@ use crate::read::{
 };
 use crate::stash::Stash;
 
-/// The grids in a chunk of either input, about. It is twice the usual, since between them the two
-/// come to the job's thread three times.
-pub const CHUNK_GRIDS: usize = 8192;
+/// The grids in a chunk, about.
+const CHUNK_GRIDS: usize = 16384;
 
 pub struct Paired {
     reader: GridReader,

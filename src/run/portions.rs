@@ -6,13 +6,15 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::paired::CHUNK_GRIDS;
 use crate::engine::Pool;
 use crate::operation::Totals;
 use crate::puzzle::CELLS;
 
 /// The most output that a batch should make, for each puzzle that the search likes to have at once.
 const BYTES_PER_PUZZLE: usize = 410;
+
+/// The puzzles in a paired chunk. It comes to the job's thread twice, but a larger one would be slower.
+const PAIRED_PUZZLES: usize = 8192;
 
 /// Into how many chunks a file is cut at the least, for each thread, so that all finish together.
 const CHUNKS_PER_THREAD: usize = 8;
@@ -41,7 +43,7 @@ impl Portions {
     pub fn new(pool: &Pool, chunking: Chunking, row_bytes: usize, most: usize) -> Self {
         let fitting = BYTES_PER_PUZZLE * pool.batch_size().max(4096) / row_bytes;
         let liked =
-            pool.batch_size().max(if chunking == Chunking::Paired { CHUNK_GRIDS } else { 0 });
+            pool.batch_size().max(if chunking == Chunking::Paired { PAIRED_PUZZLES } else { 0 });
         let batch = fitting.clamp(1, liked).min(most);
         let batches = match chunking {
             Chunking::Joined if pool.is_quick_on_the_cpu() && row_bytes < CELLS => 4,
@@ -81,5 +83,28 @@ impl Portions {
     /// Whether another batch may join so many `records`. They may be far shorter than the first ones were.
     pub fn has_room(&self, records: u64) -> bool {
         self.joins() && records < self.chunk as u64 * 5 / 4
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::pool;
+
+    #[test]
+    fn only_a_long_file_gets_chunks_of_several_batches() {
+        let portions = Portions::new(&pool(2), Chunking::Joined, 3, usize::MAX);
+        let records = |available: usize| portions.largest_chunk(82, available * 82) / 82;
+        assert_eq!([1000, 160_000, 10_000_000].map(records), [4096, 10_000, 16_384]);
+    }
+
+    #[test]
+    fn batches_grow_when_puzzles_need_guesses() {
+        let portions = Portions::new(&pool(1), Chunking::Joined, 82, usize::MAX);
+        let after = |guesses| {
+            portions.learn(&Totals { puzzles: 1000, guesses, ..Totals::default() });
+            portions.next_batch() / 1024
+        };
+        assert_eq!([600, 20].map(after), [4, 1]);
     }
 }
