@@ -61,6 +61,12 @@ impl Finding {
     /// Room for a finding.
     pub const NOTHING: Self = Self { solutions: 0, guesses: 0, solution: Grid::EMPTY };
 
+    /// The solution, if just one was found.
+    #[inline(always)]
+    pub(crate) fn only_solution(&self) -> Option<&Grid> {
+        (self.solutions == 1).then_some(&self.solution)
+    }
+
     #[inline(always)]
     pub(super) fn clear(&mut self) {
         (self.solutions, self.guesses) = (0, 0);

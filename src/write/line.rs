@@ -4,6 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::encoder::{Answers, Encoder};
 use super::table::{Field, Supply, Values};
+use crate::engine::Finding;
 use crate::error::printable;
 use crate::prefetch::prefetch_beyond;
 use crate::puzzle::{CELLS, Grid};
@@ -25,13 +26,10 @@ impl Lines {
 
 impl Encoder for Lines {
     fn encode(&self, batch: &Batch<'_>, answers: &Answers<'_>, out: &mut Vec<u8>) -> u64 {
-        if let Some(findings) = answers.clean_solutions(batch) {
-            return write_grids(findings.iter().map(|finding| &finding.solution), b'0', out);
-        }
         if let [Values::Lists(stretches)] = &answers.columns[..] {
             let rows =
                 stretches.iter().filter(|it| it.record.is_data()).map(|it| match &it.grids {
-                    Ok(grids) => write_grids(grids.iter(), self.blank, out),
+                    Ok(grids) => write_grids(grids, Some, self.blank, out) as u64,
                     Err(word) => {
                         out.extend([word.as_bytes(), b"\n"].concat());
                         1
@@ -39,13 +37,19 @@ impl Encoder for Lines {
                 });
             return rows.sum();
         }
-        // Nearly as usual: every record is a puzzle, with one answer.
+        // As is usual, every record is a puzzle, with one answer.
         if let ([Field { supply: Supply::Computed(0), .. }], [values]) =
             (&self.fields[..], &answers.columns[..])
             && let puzzles = batch.records.puzzles.len()
             && puzzles == batch.records.records.len()
         {
-            for puzzle in 0..puzzles {
+            let solved = match values {
+                Values::Solutions(findings) => {
+                    write_grids(findings, Finding::only_solution, b'0', out)
+                }
+                _ => 0,
+            };
+            for puzzle in solved..puzzles {
                 values.get(puzzle).write(self.blank, out);
                 out.push(b'\n');
             }
@@ -72,25 +76,26 @@ impl Encoder for Lines {
     }
 }
 
-/// Returns how many there were.
+/// Writes a line for each of `items` up to the first that has no `grid`, and returns how many.
 #[inline]
-fn write_grids<'a>(
-    mut grids: impl ExactSizeIterator<Item = &'a Grid>,
+fn write_grids<'a, T>(
+    items: &'a [T],
+    grid: impl Fn(&'a T) -> Option<&'a Grid>,
     blank: u8,
     out: &mut Vec<u8>,
-) -> u64 {
+) -> usize {
     const LENGTH: usize = CELLS + 1;
-    let count = grids.len();
-    out.reserve(count * LENGTH);
-    // A few lines are made room for at a time, so that they are still in the cache when they are written.
-    dispatch!(Level::new(), _ => while grids.len() > 0 {
-        let start = out.len();
-        out.resize(start + grids.len().min(16) * LENGTH, b'\n');
-        for ([cells @ .., _], grid) in out[start..].as_chunks_mut::<LENGTH>().0.iter_mut().zip(&mut grids) {
-            prefetch_beyond(grid);
-            prefetch_beyond(cells);
-            *cells = grid.text(blank);
-        }
+    out.reserve(items.len() * LENGTH);
+    let (lines, mut count) = (out.spare_capacity_mut().as_chunks_mut::<LENGTH>().0, 0);
+    dispatch!(Level::new(), _ => for ([cells @ .., end], item) in lines.iter_mut().zip(items) {
+        let Some(grid) = grid(item) else { break };
+        prefetch_beyond(item);
+        prefetch_beyond(cells);
+        cells.write_copy_of_slice(&grid.text(blank));
+        end.write(b'\n');
+        count += 1;
     });
-    count as u64
+    // SAFETY: so many lines have just been written there. To fill them first would take a third longer.
+    unsafe { out.set_len(out.len() + count * LENGTH) };
+    count
 }
