@@ -11,11 +11,9 @@
 //! The guard bits `g` are clear on a board. They catch the carry of an addition, which is how one
 //! instruction asks the same question of three cells.
 
-use std::array;
+use fearless_simd::{prelude::*, u32x16};
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u8x64, u32x16};
-
-use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Grid, are_peers};
+use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, are_peers};
 
 pub const WORDS: usize = 27;
 /// The first words of two stretches of sixteen, which overlap and cover a board.
@@ -119,64 +117,4 @@ impl Board {
         });
         child
     }
-
-    /// Writes both solutions of a board whose undecided cells are a rectangle of two digits. With no
-    /// such cell, both are its one solution.
-    #[inline(always)]
-    pub fn write_twins<S: Simd>(&self, simd: S, twins: &mut [Grid; 2]) {
-        let mut open = [0; 3];
-        unroll!(stretch in 2 => {
-            let first = STRETCHES[stretch];
-            let words = u32x16::from_slice(simd, &self.0[first..][..16]);
-            let higher = words & (words + DIGITS);
-            write_digits(words ^ higher, first, twins);
-            unroll!(band in 3 => {
-                open[band] |= (!(higher & ANY_DIGIT << (10 * band)).simd_eq(0)).to_bitmask() << first;
-            });
-        });
-        let open = u128::from(open[0] | open[1] << WORDS) | u128::from(open[2]) << (2 * WORDS);
-        // With no rectangle, its four corners are the first cell.
-        let (first, last) = (open.trailing_zeros() as usize % 128, (open | 1).ilog2() as usize);
-        let higher = self.candidates(first).ilog2() as u8 + 1;
-        let width = last % 9 - first % 9;
-        for (twin, corner) in [(0, first + width), (0, last - width), (1, first), (1, last)] {
-            twins[twin].0[corner] = higher;
-        }
-    }
-
-    /// Writes the digits of a board that has one candidate in each cell.
-    #[inline(always)]
-    pub fn write_solution<S: Simd>(&self, simd: S, solution: &mut Grid) {
-        unroll!(stretch in 2 => {
-            let first = STRETCHES[stretch];
-            write_digits(u32x16::from_slice(simd, &self.0[first..][..16]), first, array::from_mut(solution));
-        });
-    }
 }
-
-/// Writes the cells of sixteen words, from the `first` on, to each of `grids`.
-#[inline(always)]
-fn write_digits<S: Simd, const N: usize>(words: u32x16<S>, first: usize, grids: &mut [Grid; N]) {
-    // As a float, bit `n` has the exponent `127 + n`. Each band's goes to a byte of its own.
-    let [top, middle, bottom] = unroll!(band in 3 => {
-        let bit: i32x16<S> = (words & ANY_DIGIT << (10 * band)).bitcast();
-        bit.to_float::<f32x16<S>>().bitcast::<u32x16<S>>() >> (23 - 8 * band as u32)
-    });
-    let digits = ((top | middle | bottom) - u32::from_le_bytes([126, 136, 146, 0])).to_bytes();
-    let by_band = digits.swizzle_dyn(u8x64::simd_from(words.simd, BY_BAND));
-    for grid in grids {
-        unroll!(band in 3 => {
-            grid.0[WORDS * band + first..][..16].copy_from_slice(&by_band.as_slice()[16 * band..][..16]);
-        });
-    }
-}
-
-/// Puts the first bytes of sixteen words together, then the second bytes, and so on.
-const BY_BAND: [u8; 64] = {
-    let (mut order, mut i) = ([0; 64], 0);
-    while i < 64 {
-        order[i] = (i % 16 * 4 + i / 16) as u8;
-        i += 1;
-    }
-    order
-};

@@ -1,8 +1,8 @@
 //! The default engine: many depth-first searches side by side, one board in each vector lane.
 //!
-//! `docs/search.md` tells the story. `board` and `vector` hold the data, `transpose` and `digits` move it,
-//! `sweep` deduces, `choose` picks guesses, `endgame` counts, and `search` drives them all. `triads` and
-//! `rescue` help a search that is lost.
+//! `docs/search.md` tells the story. `board` and `vector` hold the data, `transpose`, `digits` and `readout`
+//! move it, `sweep` deduces, `choose` picks guesses, `endgame` counts, and `search` drives them all. `triads`
+//! and `rescue` help a search that is lost.
 
 /// `unroll!(i in 3 => f(i))` is `[f(0), f(1), f(2)]`.
 ///
@@ -49,6 +49,7 @@ mod digits;
 mod endgame;
 mod memory;
 mod queue;
+mod readout;
 mod rescue;
 mod search;
 mod sweep;
