@@ -11,7 +11,18 @@ use crate::engine::lanes::transpose::Blocks;
 use crate::engine::lanes::vector::{Boards, MAX_LANES};
 use crate::puzzle::Candidates;
 
+/// Only the widest vectors can shuffle one board's bytes more quickly than a lane's.
+pub const fn reads_off_lanes(lanes: usize) -> bool {
+    lanes < MAX_LANES
+}
+
 impl LaneSearch<'_, '_> {
+    /// Whether any full board is either dead, or its puzzle's answer just as it stands.
+    #[inline(always)]
+    pub(super) fn wants_only_solutions(&self) -> bool {
+        self.most_open == 0 && self.team.is_none() && self.restarted == 0
+    }
+
     /// Finds which of the ending boards are solved or dead. The others go on like any board.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn judge<S: Simd, V: Blocks<S>>(
@@ -29,7 +40,7 @@ impl LaneSearch<'_, '_> {
             fates.answered = self.list(simd, places, solved, twins);
         } else if self.team.is_some() {
             fates.answered = self.record_as_team(simd, places, fates.used, [solved, twins]);
-        } else if self.most_open == 0 && self.restarted == 0 {
+        } else if self.wants_only_solutions() {
             self.record_only_solutions(simd, boards, places, solved);
             fates.answered = solved;
         } else {
@@ -50,8 +61,7 @@ impl LaneSearch<'_, '_> {
         places: V,
         solved: u64,
     ) {
-        // Only the widest vectors can shuffle one board's bytes more quickly than a lane's.
-        let in_lanes = if V::LEN < MAX_LANES { Some(Solutions::of(boards)) } else { None };
+        let in_lanes = if reads_off_lanes(V::LEN) { Some(Solutions::of(boards)) } else { None };
         for lane in each(solved) {
             let place = places[lane] as usize % PLACES;
             let finding = &mut self.request.findings[self.puzzles[place % SLOTS]];

@@ -16,6 +16,7 @@ mod answer;
 mod guess;
 mod team;
 
+use answer::reads_off_lanes;
 use fearless_simd::{Fallback, prelude::*, u32x4};
 use fearless_simd_macros::simd;
 use team::{LEAPING_PROGRESS, Team};
@@ -283,7 +284,10 @@ impl LaneSearch<'_, '_> {
             let ending = alive & open.simd_le(self.most_open).to_bitmask();
             let stalled = progress.simd_le(little).to_bitmask();
             if alive & !(ending | stalled) != used {
-                scatter(boards, places, &mut self.memory.store);
+                // Full boards that are read off the lanes at once will not be needed again.
+                if ending != used || !reads_off_lanes(V::LEN) || !self.wants_only_solutions() {
+                    scatter(boards, places, &mut self.memory.store);
+                }
                 let full = open.simd_eq(0).to_bitmask();
                 return Fates { used, alive, ending, full, stalled, answered: 0 };
             }
