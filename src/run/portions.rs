@@ -4,7 +4,7 @@
 //! Each chunk costs the job's thread some microseconds, so chunks should be large. Batches should be small
 //! enough to stay in the cache. Where it can, a worker therefore answers a chunk as several batches.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::engine::Pool;
 use crate::operation::Totals;
@@ -34,8 +34,8 @@ pub struct Portions {
     batch: usize,
     chunk: usize,
     threads: usize,
-    /// Whether the latest batch needed next to no guesses.
-    is_easy: AtomicBool,
+    /// The share of `batch` that suits puzzles like the latest, if batches are joined.
+    quarters: AtomicUsize,
 }
 
 impl Portions {
@@ -51,8 +51,7 @@ impl Portions {
             Chunking::Joined if pool.is_quick_on_the_cpu() => 2,
             _ => 1,
         };
-        let is_easy = AtomicBool::new(true);
-        Self { batch, chunk: batches * batch, threads: pool.threads(), is_easy }
+        Self { batch, chunk: batches * batch, threads: pool.threads(), quarters: 1.into() }
     }
 
     pub fn joins(&self) -> bool {
@@ -70,14 +69,19 @@ impl Portions {
         if !self.joins() {
             return 2 + self.batch * 5 / 4;
         }
-        // Guesses leave lanes idle at the end of a batch, which costs more than the cache saves.
-        let batch = if self.is_easy.load(Relaxed) { self.batch / 4 } else { self.batch };
+        let batch = self.batch * self.quarters.load(Relaxed) / 4;
         2 + batch + batch / 64
     }
 
-    /// Takes note of a batch that was answered.
+    /// Takes note of a batch. Guesses leave lanes idle at the end of one, which soon costs more than the
+    /// cache saves.
     pub fn learn(&self, totals: &Totals) {
-        self.is_easy.store(totals.guesses <= totals.puzzles / 8, Relaxed);
+        let quarters = match totals.guesses {
+            guesses if guesses <= totals.puzzles / 8 => 1,
+            guesses if guesses <= totals.puzzles * 5 => 2,
+            _ => 4,
+        };
+        self.quarters.store(quarters, Relaxed);
     }
 
     /// Whether another batch may join so many `records`. They may be far shorter than the first ones were.
@@ -105,6 +109,6 @@ mod tests {
             portions.learn(&Totals { puzzles: 1000, guesses, ..Totals::default() });
             portions.next_batch() / 1024
         };
-        assert_eq!([600, 20].map(after), [4, 1]);
+        assert_eq!([40_000, 600, 20].map(after), [4, 2, 1]);
     }
 }
