@@ -38,7 +38,7 @@ const fn field(
 
 pub const COMPUTED: &[Computed] = &[
     field("solution", Type::Grid, Effort::Search, |work| {
-        facts(work.findings.iter().map(|it| (it.solutions == 1).then_some(it.solution)), Fact::Grid)
+        facts(work.findings.iter().map(|it| it.only_solution().copied()), Fact::Grid)
     }),
     field("status", Type::Text, Effort::Search, |work| {
         Ok(work.findings.iter().map(|it| Fact::Word(Kind::of(it).name())).collect())

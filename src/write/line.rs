@@ -95,7 +95,7 @@ fn write_grids<'a, T>(
         end.write(b'\n');
         count += 1;
     });
-    // SAFETY: so many lines have just been written there. To fill them first would take a third longer.
+    // SAFETY: so many lines have just been written there.
     unsafe { out.set_len(out.len() + count * LENGTH) };
     count
 }
