@@ -45,10 +45,11 @@ impl Portions {
         let liked =
             pool.batch_size().max(if chunking == Chunking::Paired { PAIRED_PUZZLES } else { 0 });
         let batch = fitting.clamp(1, liked).min(most);
-        let batches = match chunking {
-            Chunking::Joined if pool.is_quick_on_the_cpu() && row_bytes < CELLS => 4,
-            // More of such rows would leave the cache before they are written.
-            Chunking::Joined if pool.is_quick_on_the_cpu() => 2,
+        // The output of a chunk should not leave the cache before it is written.
+        let batches = match row_bytes {
+            _ if chunking != Chunking::Joined || !pool.is_quick_on_the_cpu() => 1,
+            ..CELLS => 4,
+            _ if row_bytes <= CELLS + 1 => 2,
             _ => 1,
         };
         Self { batch, chunk: batches * batch, threads: pool.threads(), quarters: 1.into() }

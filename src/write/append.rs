@@ -7,6 +7,7 @@ use super::encoder::{Answers, Encoder, Frame, Site};
 use super::jsonl::{key, write_value};
 use super::records::{accept_alike, end_line, joint, own_frame};
 use super::table::{Field, Table};
+use crate::puzzle::CELLS;
 use crate::read::{Batch, Holder, Outline, Record, Value, json, split_line_end};
 
 pub struct Append {
@@ -122,6 +123,10 @@ impl Encoder for Append {
             Holder::Parquet(_) => self.to_parquet(table, out),
             _ => self.to_json(table, out),
         }
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.fields.iter().map(|field| key(&field.name).len() + CELLS + 2).sum()
     }
 
     fn accept(&self, input: &Outline) -> Result<Option<String>, String> {
