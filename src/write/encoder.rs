@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::table::{Field, Table, Values};
-use crate::engine::{Finding, Pool};
+use crate::engine::Pool;
 use crate::puzzle::{CELLS, Transform};
 use crate::read::{Batch, Outline, Record, Records};
 
@@ -51,13 +51,6 @@ impl<'a> Answers<'a> {
 
     pub fn chosen(chosen: Vec<Chosen>) -> Self {
         Self { columns: Vec::new(), chosen }
-    }
-
-    /// The usual batch, for an encoder's fast path: every record is a puzzle, and is solved.
-    pub fn clean_solutions(&self, batch: &Batch<'_>) -> Option<&'a [Finding]> {
-        let [Values::Solutions(findings)] = self.columns[..] else { return None };
-        let is_clean = findings.iter().all(|finding| finding.solutions == 1);
-        (is_clean && findings.len() == batch.records.records.len()).then_some(findings)
     }
 
     pub fn table<'t>(&'t self, batch: &'t Batch<'t>, fields: &'t [Field]) -> Table<'t> {

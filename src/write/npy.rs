@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Seek, Write};
 use zip::write::SimpleFileOptions;
 
 use super::encoder::{Answers, Container, Encoder, Frame, Site};
-use super::table::Field;
+use super::table::{Field, Values};
 use crate::puzzle::Grid;
 use crate::read::numpy::{Array, Arrays, Packing};
 use crate::read::{Batch, Type, Value, grid_value};
@@ -38,7 +38,11 @@ impl Npy {
 
 impl Encoder for Npy {
     fn encode(&self, batch: &Batch<'_>, answers: &Answers<'_>, out: &mut Vec<u8>) -> u64 {
-        if let Some(findings) = answers.clean_solutions(batch) {
+        // As is usual, every record is a puzzle, and is solved.
+        if let [Values::Solutions(findings)] = answers.columns[..]
+            && findings.len() == batch.records.records.len()
+            && findings.iter().all(|finding| finding.solutions == 1)
+        {
             findings.iter().for_each(|finding| out.extend_from_slice(&finding.solution.0));
             return findings.len() as u64;
         }
