@@ -92,7 +92,7 @@ impl Piece {
         let plan = &*self.plan;
         let hand_over = |cursor, bookmark| Self { cursor, ..self.clone() }.follow(bookmark, worker);
         let mut stint = Stint::new(self.cursor, bookmark, &hand_over);
-        stint.row_bytes = plan.encoder.row_bytes();
+        stint.row_bytes = plan.row_bytes;
         if let Some(record) = batch.records.crowded.filter(|_| plan.warns_of_other_grids) {
             stint.remark_once(&record, "this record holds several unsolved grids, and only one is answered; --column chooses");
         }

@@ -13,6 +13,8 @@ use crate::write::{Compression, Encoder};
 pub struct Plan {
     pub operation: Arc<dyn Operation>,
     pub encoder: Arc<dyn Encoder>,
+    /// The encoder's, worked out once.
+    pub row_bytes: usize,
     pub compression: Option<Compression>,
     /// Whether the job keeps a journal, which needs checksums.
     pub is_resumable: bool,

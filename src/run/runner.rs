@@ -183,10 +183,12 @@ impl Runner<'_, '_, '_> {
         };
         self.writer.start(frame, self.settings.resume)?;
         let most = needs.most_puzzles.or(self.settings.largest_batch).unwrap_or(usize::MAX);
+        let row_bytes = encoder.row_bytes();
         Ok(Arc::new(Plan {
-            portions: Portions::new(&self.pool, chunking, encoder.row_bytes(), most),
+            portions: Portions::new(&self.pool, chunking, row_bytes, most),
             operation: self.operation.clone(),
             encoder,
+            row_bytes,
             compression: self.encoding.compression,
             is_resumable: self.writer.is_resumable(),
             // Whoever names the column knows of the others, and an answer may well have blanks.

@@ -4,10 +4,9 @@ use std::io;
 
 use super::delimited::write_field;
 use super::encoder::{Answers, Encoder, Frame, Site};
-use super::jsonl::{key, write_value};
+use super::jsonl::{key, members_bytes, write_value};
 use super::records::{accept_alike, end_line, joint, own_frame};
 use super::table::{Field, Table};
-use crate::puzzle::CELLS;
 use crate::read::{Batch, Holder, Outline, Record, Value, json, split_line_end};
 
 pub struct Append {
@@ -126,7 +125,7 @@ impl Encoder for Append {
     }
 
     fn row_bytes(&self) -> usize {
-        self.fields.iter().map(|field| key(&field.name).len() + CELLS + 2).sum()
+        members_bytes(&self.fields)
     }
 
     fn accept(&self, input: &Outline) -> Result<Option<String>, String> {

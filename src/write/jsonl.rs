@@ -45,6 +45,11 @@ pub fn key(name: &str) -> Vec<u8> {
     key
 }
 
+/// About the most that `fields` take as the members of an object.
+pub fn members_bytes(fields: &[Field]) -> usize {
+    fields.iter().map(|field| key(&field.name).len() + CELLS + 2).sum()
+}
+
 /// The fields that the user has asked for, each under its name.
 pub struct FieldObjects {
     fields: Vec<Field>,
@@ -72,7 +77,7 @@ impl Encoder for FieldObjects {
     }
 
     fn row_bytes(&self) -> usize {
-        self.keys.iter().map(|key| key.len() + CELLS + 2).sum()
+        members_bytes(&self.fields)
     }
 }
 
