@@ -25,6 +25,11 @@ pub trait Framing {
     /// The offset in the input at which to look for the first record.
     fn start(&self) -> u64;
 
+    /// The same in a text that is at `offset`, or 0 if it is past that.
+    fn start_in_text(&self, offset: u64) -> usize {
+        self.start().saturating_sub(offset) as usize
+    }
+
     /// `is_final` says that a record which may end with `text` does.
     fn next(&self, text: &[u8], at: usize, is_final: bool) -> Next;
 }
@@ -48,7 +53,7 @@ pub fn steps(
     offset: u64,
     is_final: bool,
 ) -> impl Iterator<Item = Next> {
-    let first = next(framing, text, framing.start().saturating_sub(offset) as usize, is_final);
+    let first = next(framing, text, framing.start_in_text(offset), is_final);
     std::iter::successors(Some(first), move |last| match last {
         Next::Record(span) => Some(next(framing, text, span.end, is_final)),
         _ => None,
@@ -103,9 +108,8 @@ pub fn read(
     batch: &mut Records,
     mut push: impl FnMut(Range<usize>, u32, &mut Records),
 ) {
-    let start = framing.start().saturating_sub(offset) as usize;
     for row in (0..).take(most) {
-        let at = start.max(batch.used);
+        let at = framing.start_in_text(offset).max(batch.used);
         let mut step = next(framing, text, at, false);
         if let Next::Unknown = step {
             batch.unsettled.get_or_insert(batch.used);
