@@ -22,9 +22,7 @@ impl Specimens {
     pub fn of(puzzles: &[Grid], search: &mut Search<'_>) -> Result<Self, Error> {
         let forms = Vec::from_iter(canonical_forms(puzzles));
         let solved = forms.iter().zip(search.run(&forms, Goal::solve(true))?);
-        Ok(Self(
-            solved.map(|(&form, it)| (it.solutions == 1).then_some([form, it.solution])).collect(),
-        ))
+        Ok(Self(solved.map(|(&form, it)| Some([form, *it.only_solution()?])).collect()))
     }
 
     pub fn difficulties(&self, cancel: &Cancel) -> Measures<Difficulty> {

@@ -37,13 +37,13 @@ impl Operation for Minimize {
     ) -> Result<Answers<'a>, Error> {
         let findings = stint.search(batch, search, Goal::solve(true))?.to_vec();
         let drafts = batch.records.iter().filter_map(|(record, puzzle)| {
-            let index = puzzle.filter(|&index| findings[index].solutions == 1)?;
+            let solution = findings[puzzle?].only_solution()?;
             let place = [batch.origin.number as u64, batch.line_of(record), 0];
             let cells: [u8; CELLS] = match self.seed {
                 Some(seed) => Random::new(seed, place).order(0),
                 None => std::array::from_fn(|cell| cell as u8),
             };
-            let draft = Draft::new(&batch.records.puzzles[index], &findings[index].solution);
+            let draft = Draft::new(&batch.records.puzzles[puzzle?], solution);
             Some((draft, cells.into_iter().map(|cell| [cell.into(); 2])))
         });
         let mut minimized = trimmed(drafts, search)?.into_iter().map(Fact::Grid);

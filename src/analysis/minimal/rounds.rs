@@ -17,7 +17,7 @@ pub fn are_minimal(
 ) -> Result<Vec<bool>, Error> {
     let (mut answers, mut undecided) = (vec![false; puzzles.len()], Vec::new());
     for ((puzzle, finding), is_minimal) in puzzles.iter().zip(findings).zip(&mut answers) {
-        let draft = (finding.solutions == 1).then(|| Draft::new(puzzle, &finding.solution));
+        let draft = finding.only_solution().map(|solution| Draft::new(puzzle, solution));
         if let Some(draft) = draft.filter(|it| !it.clues().any(|clue| it.is_plainly_spare(clue))) {
             *is_minimal = true;
             undecided.push((draft.clues(), draft, is_minimal, 0..0));
