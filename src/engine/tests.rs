@@ -210,6 +210,26 @@ fn a_puzzles_course_depends_on_neither_backend_nor_neighbours() {
 }
 
 #[test]
+fn crowds_change_no_finding() {
+    // Few enough of the others that the crowds go on.
+    let mut puzzles = grids(EASY);
+    puzzles.iter_mut().step_by(9).zip(assorted(300, 5)).for_each(|(easy, other)| *easy = other);
+    for goal in [Goal::solve(false), Goal::solve(true), Goal::count(2)] {
+        let course = |it: &Finding| {
+            (it.solutions, it.guesses, it.only_solution().filter(|_| goal.keep_solution).copied())
+        };
+        let in_lanes = puzzles.chunks(100).flat_map(|few| run(&mut best(), few, goal).0);
+        let expected = Vec::from_iter(in_lanes.map(|it| course(&it)));
+        for (name, mut search) in every_backend() {
+            let (found, _) = run(&mut search, &puzzles, goal);
+            for ((puzzle, expected), found) in puzzles.iter().zip(&expected).zip(&found) {
+                assert_eq!(course(found), *expected, "{name}, {goal:?}: {puzzle}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_lone_puzzle_takes_many_lanes_and_gets_the_answer_of_a_batch() {
     let (mut puzzles, mut random) = (assorted(300, 9), random(9));
     for hard in grids(HARD).into_iter().take(100) {

@@ -7,18 +7,20 @@ use fearless_simd::{prelude::*, u8x16};
 
 use super::board::{STRETCHES, WORDS};
 use super::transpose::{Blocks, interleave_bytes, transpose};
-use super::vector::Boards;
+use super::vector::{Boards, MAX_LANES};
 use crate::puzzle::{ANY_DIGIT, Grid};
 
-/// Puts a puzzle in each lane, with each given's bit set and the blanks empty. Lanes to spare repeat
-/// the last puzzle.
+/// Puts a puzzle in each lane, with each given's bit set and the blanks empty.
 #[inline(always)]
-pub fn gather_givens<S: Simd, V: Blocks<S>>(simd: S, puzzles: &[Grid], boards: &mut Boards<V>) {
-    let sources = unroll!(lane in 16 => &puzzles[(lane % V::LEN).min(puzzles.len() - 1)].0);
+pub fn gather_givens<S: Simd, V: Blocks<S>>(
+    simd: S,
+    puzzles: [&Grid; MAX_LANES],
+    boards: &mut Boards<V>,
+) {
     unroll!(stretch in 2 => {
         let first = STRETCHES[stretch];
         let rows = unroll!(row in 4 => words_of(unroll!(band in 3 => V::join(unroll!(block in 4 => {
-            u8x16::from_slice(simd, &sources[4 * block + row][WORDS * band + first..][..16]).bitcast()
+            u8x16::from_slice(simd, &puzzles[4 * block + row].0[WORDS * band + first..][..16]).bitcast()
         })))));
         unroll!(group in 4 => {
             let words = transpose(unroll!(row in 4 => rows[row][group]));

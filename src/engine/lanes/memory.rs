@@ -2,10 +2,13 @@
 
 use std::ops::{Deref, DerefMut};
 
+use fearless_simd::Simd;
+
 use super::board::Board;
+use super::crowd::Planes;
 use super::queue::SLOTS;
 use super::rescue::Rescue;
-use super::vector::MAX_LANES;
+use super::vector::{MAX_LANES, Words};
 use crate::puzzle::{CELLS, Grid};
 
 /// A power of two, so that a mask stands in for a bounds check.
@@ -26,6 +29,17 @@ impl LazyStore {
     #[inline(always)]
     fn start(&self) -> usize {
         self.0.as_ptr().addr().wrapping_neg() % align_of::<Store>()
+    }
+
+    /// The same memory, as a crowd's. What it holds means nothing until it is written.
+    pub fn as_planes<S: Simd, V: Words<S>>(&mut self, _: S) -> &mut Planes<S, V> {
+        const {
+            assert!(size_of::<Planes<S, V>>() <= size_of::<Store>() && size_of::<S>() == 0);
+            assert!(align_of::<Planes<S, V>>() <= align_of::<Store>());
+        }
+        // SAFETY: they fit. They are vectors of integers, which any bytes make, and empty tokens like the
+        // one that the caller has shown.
+        unsafe { &mut *self.as_mut_ptr().cast() }
     }
 }
 
@@ -56,6 +70,8 @@ pub struct Memory {
     pub(super) helped: u64,
     /// Each lane's solutions, on their way to a sink.
     pub(super) twins: Box<[[Grid; 2]; MAX_LANES]>,
+    /// How many more puzzles are to go by before a crowd is tried.
+    pub(super) respite: usize,
 }
 
 impl Memory {
@@ -64,7 +80,7 @@ impl Memory {
         const { assert!((CELLS + 1) * SLOTS <= PLACES) };
         let store = LazyStore::new();
         let twins = Box::new([[Grid::EMPTY; 2]; MAX_LANES]);
-        Self { store, rescues: Box::new([Rescue::NEW; SLOTS]), helped: 0, twins }
+        Self { store, rescues: Box::new([Rescue::NEW; SLOTS]), helped: 0, twins, respite: 0 }
     }
 
     /// Makes these slots ready for other puzzles.

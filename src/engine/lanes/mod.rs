@@ -2,7 +2,7 @@
 //!
 //! `docs/search.md` tells the story. `board` and `vector` hold the data, `transpose`, `digits` and `readout`
 //! move it, `sweep` deduces, `choose` picks guesses, `endgame` counts, and `search` drives them all. `triads`
-//! and `rescue` help a search that is lost.
+//! and `rescue` help a search that is lost, and a `crowd` spares it the easiest puzzles.
 
 /// `unroll!(i in 3 => f(i))` is `[f(0), f(1), f(2)]`.
 ///
@@ -13,8 +13,10 @@ macro_rules! unroll {
     ($i:ident in 2 => $body:expr) => { unroll!(@ $i, $body, 0 1) };
     ($i:ident in 3 => $body:expr) => { unroll!(@ $i, $body, 0 1 2) };
     ($i:ident in 4 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3) };
+    ($i:ident in 5 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4) };
     ($i:ident in 6 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5) };
     ($i:ident in 7 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6) };
+    ($i:ident in 8 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7) };
     ($i:ident in 9 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7 8) };
     ($i:ident in 16 => $body:expr) => { unroll!(@ $i, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
     ($i:ident in 27 => $body:expr) => {
@@ -45,6 +47,7 @@ macro_rules! fused {
 
 mod board;
 mod choose;
+mod crowd;
 mod digits;
 mod endgame;
 mod memory;

@@ -38,7 +38,7 @@ pub fn any<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
 }
 
 #[inline(always)]
-fn twice<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
+pub fn twice<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
     fused!(a, b, c => a & b | (a | b) & c)
 }
 
@@ -47,7 +47,7 @@ fn twice<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
 /// the other boxes can share out the other two. This covers both kinds of locked candidates, and
 /// clears a placed digit from its lines.
 #[inline(always)]
-fn allowed<S: Simd, V: Words<S>>(one: [V; 3], other: [V; 3]) -> [V; 3] {
+pub fn allowed<S: Simd, V: Words<S>>(one: [V; 3], other: [V; 3]) -> [V; 3] {
     unroll!(line in 3 => {
         let (a, b) = ((line + 1) % 3, (line + 2) % 3);
         fused!(across = one[a] & other[b], x = one[b], y = other[a] => across | x & y)

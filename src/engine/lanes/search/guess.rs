@@ -94,7 +94,7 @@ impl LaneSearch<'_, '_> {
                 self.free.push(slot);
                 return false;
             }
-            if self.admitted == self.request.puzzles.len()
+            if self.waiting == 0
                 && let Some(idle) = self.free.pop()
             {
                 self.memory.forget(&[idle as u32]);

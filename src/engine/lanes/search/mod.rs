@@ -22,13 +22,14 @@ use fearless_simd_macros::simd;
 use team::{LEAPING_PROGRESS, Team};
 
 use super::board::{Board, WORDS};
+use super::crowd::{Tried, solve_in_crowds};
 use super::digits::gather_givens;
 use super::endgame::{MOST_OPEN, RECTANGLE};
 use super::memory::{Memory, PLACES};
 use super::queue::{Queue, SLOTS};
 use super::sweep::{Round, clear_peers, open_blanks, round};
 use super::transpose::{Blocks, gather, scatter};
-use super::vector::{Boards, MAX_LANES};
+use super::vector::{Boards, MAX_LANES, set_bits};
 use crate::engine::request::{Goal, Request, Starts, Stopped};
 use crate::puzzle::Candidates;
 
@@ -40,9 +41,13 @@ const STALLED: u32 = PLACES as u32;
 struct LaneSearch<'a, 'b> {
     memory: &'a mut Memory,
     request: &'a mut Request<'b>,
-    /// Each slot's puzzle, as an index into the batch.
+    /// Each slot's puzzle, as an index into the batch. The spare's is always the first.
     puzzles: [usize; SLOTS],
-    admitted: usize,
+    tried: Tried,
+    /// The first puzzle that is neither admitted nor passed over.
+    next: usize,
+    /// How many are still to be admitted.
+    waiting: usize,
     unreported_solutions: u64,
     /// The most undecided cells that a board may have for its solutions to be read off it.
     most_open: u32,
@@ -123,6 +128,7 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
     memory: &mut Memory,
     request: &mut Request<'_>,
 ) -> Result<(), Stopped> {
+    let tried = solve_in_crowds::<S, V>(simd, memory, request)?;
     let mut search = LaneSearch {
         most_open: match request.goal {
             _ if request.sink.is_some() => RECTANGLE,
@@ -135,7 +141,9 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
         memory,
         request,
         puzzles: [0; SLOTS],
-        admitted: 0,
+        tried,
+        next: 0,
+        waiting: 0,
         unreported_solutions: 0,
         repeating: 0,
         free: Queue::EMPTY,
@@ -147,10 +155,9 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
     let mut boards = [V::splat(simd, 0); WORDS];
     loop {
         for _ in 0..STEPS_PER_REPORT {
-            let waiting = search.request.puzzles.len() - search.admitted;
-            let step = search.next_step(waiting, V::LEN);
+            let step = search.next_step(V::LEN);
             let (mut places, lanes) = match step {
-                Step::Admit => search.free.take::<S, V>(simd, waiting),
+                Step::Admit => search.free.take::<S, V>(simd, search.waiting),
                 Step::Sweep => search.moving.take(simd, V::LEN),
                 Step::Guess => search.stalled.take(simd, V::LEN),
                 Step::Judge => search.ending.take(simd, V::LEN),
@@ -161,13 +168,18 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
             if step != Step::Admit {
                 gather(simd, &search.memory.store, places, &mut boards);
             } else if let Starts::Givens(puzzles) = search.request.puzzles {
-                gather_givens(simd, &puzzles[search.admitted..], &mut boards);
-                open_blanks(simd, &mut boards);
                 search.admit(&places.as_slice()[..lanes]);
+                let slots = unroll!(lane in 16 => places[lane % V::LEN] as usize % SLOTS);
+                gather_givens(
+                    simd,
+                    unroll!(lane in 16 => &puzzles[search.puzzles[slots[lane]]]),
+                    &mut boards,
+                );
+                open_blanks(simd, &mut boards);
             } else if let Starts::Marks(puzzles) = search.request.puzzles {
                 // With a place of their own, the other boards need never have an address.
                 let mut marked = [V::splat(simd, 0); WORDS];
-                search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut marked);
+                search.admit_marks(simd, &puzzles[search.next..][..lanes], places, &mut marked);
                 boards = marked;
             }
             let mut to_split = (1 << lanes) - 1;
@@ -193,19 +205,16 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
 
 /// The lanes whose bits are set.
 #[inline(always)]
-fn each(mut lanes: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (lanes != 0).then(|| lanes.trailing_zeros() as usize % MAX_LANES);
-        lanes &= lanes.wrapping_sub(1);
-        lowest
-    })
+fn each(lanes: u64) -> impl Iterator<Item = usize> {
+    set_bits(lanes).map(|lane| lane % MAX_LANES)
 }
 
 impl LaneSearch<'_, '_> {
     /// Frees every slot, and goes back to the first puzzle.
     #[inline(always)]
     fn start_over(&mut self, lanes: usize) {
-        (self.admitted, self.unreported_solutions) = (0, 0);
+        (self.next, self.unreported_solutions) = (0, 0);
+        self.waiting = self.request.puzzles.len() - self.tried.solved;
         let queues = [&mut self.free, &mut self.moving, &mut self.stalled, &mut self.ending];
         // With so many slots, one queue can always fill a vector.
         let slots = if self.team.is_some() { lanes } else { queues.len() * (lanes - 1) + 1 };
@@ -215,8 +224,8 @@ impl LaneSearch<'_, '_> {
 
     /// Serves a queue that can fill a vector, or else the longest.
     #[inline(always)]
-    fn next_step(&self, waiting: usize, lanes: usize) -> Step {
-        if waiting > 0 && self.free.len() >= lanes {
+    fn next_step(&self, lanes: usize) -> Step {
+        if self.waiting > 0 && self.free.len() >= lanes {
             Step::Admit
         } else if self.ending.len() > self.moving.len().max(self.stalled.len()).min(lanes - 1) {
             Step::Judge
@@ -231,16 +240,20 @@ impl LaneSearch<'_, '_> {
         (self.request.watch)(std::mem::take(&mut self.unreported_solutions))
     }
 
-    /// Gives the next puzzles these slots.
+    /// Gives these slots to the next puzzles that no crowd has solved.
     #[inline(always)]
     fn admit(&mut self, slots: &[u32]) {
         self.memory.forget(slots);
-        let findings = &mut self.request.findings[self.admitted..];
-        for ((&slot, finding), puzzle) in slots.iter().zip(findings).zip(self.admitted..) {
-            finding.clear();
-            self.puzzles[slot as usize % SLOTS] = puzzle;
+        let (findings, mut next) = (&mut *self.request.findings, self.next);
+        for &slot in slots {
+            while next < self.tried.puzzles && findings[next].solutions > 0 {
+                next += 1;
+            }
+            findings[next].clear();
+            self.puzzles[slot as usize % SLOTS] = next;
+            next += 1;
         }
-        self.admitted += slots.len();
+        (self.next, self.waiting) = (next, self.waiting - slots.len());
     }
 
     /// Kept out of line, so that the search of givens stays small.
@@ -267,7 +280,7 @@ impl LaneSearch<'_, '_> {
         )
     }
 
-    /// Sweeps the boards for as many rounds as all keep moving, and stores them.
+    /// Sweeps the boards for as many rounds as all keep moving, and stores them if they may be needed.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn sweep<S: Simd, V: Blocks<S>>(
         &mut self,
