@@ -8,6 +8,7 @@
 //! (`piece`). Nothing here but the constructors of `Job` and `ParallelSolver` names an operation.
 
 mod answered;
+mod bell;
 mod collect;
 mod feed;
 mod in_memory;

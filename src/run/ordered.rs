@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Select, Sender, unbounded};
 
+use super::bell::Bell;
 use crate::cancel::Cancel;
 use crate::engine::Pool;
 use crate::error::Error;
@@ -71,6 +72,7 @@ pub struct Worker<T> {
     pub cancel: Cancel,
     place: Place,
     sender: Sender<Message<T>>,
+    bell: Arc<Bell>,
 }
 
 impl<T> Worker<T> {
@@ -82,12 +84,14 @@ impl<T> Worker<T> {
         let place = Place { follower: self.place.follower + 1, ..self.place };
         // No one listens if the work was abandoned.
         _ = self.sender.send(Message::Follower(place, Box::new(work)));
+        self.bell.ring();
     }
 
     fn run(self, work: Work<T>) {
         let start = Instant::now();
         let result = catch_unwind(AssertUnwindSafe(|| work(&self)));
         _ = self.sender.send(Message::Ended(self.place, start.elapsed(), result));
+        self.bell.note_end();
     }
 }
 
@@ -97,6 +101,7 @@ pub struct Ordered<T> {
     abandon: Cancel,
     sender: Sender<Message<T>>,
     receiver: Receiver<Message<T>>,
+    bell: Arc<Bell>,
     /// Of every piece that is not yet popped, whether it waits, runs or has ended.
     results: BTreeMap<Place, Option<Result<T, Error>>>,
     waiting: BTreeMap<Place, Work<T>>,
@@ -122,6 +127,7 @@ impl<T: Product> Ordered<T> {
             abandon,
             sender,
             receiver,
+            bell: Arc::new(Bell::new()),
             results,
             waiting,
             halfway: BTreeMap::new(),
@@ -154,7 +160,11 @@ impl<T: Product> Ordered<T> {
         let threads = self.pool.threads();
         // A GPU's results are large, and behind one slow batch its other streams must go on.
         let mebibytes = 16 + threads * if self.needs_full_pieces() { 24 } else { 4 };
-        self.running < 2 * threads && self.held_bytes < mebibytes << 20
+        self.running < self.most_running() && self.held_bytes < mebibytes << 20
+    }
+
+    pub fn most_running(&self) -> usize {
+        2 * self.pool.threads()
     }
 
     /// A GPU needs full batches, however long they take.
@@ -202,6 +212,7 @@ impl<T: Product> Ordered<T> {
             cancel: self.abandon.clone(),
             place,
             sender: self.sender.clone(),
+            bell: self.bell.clone(),
         }
     }
 
@@ -288,11 +299,12 @@ impl<T: Product> Ordered<T> {
         self.size = paced.min(4 * self.size).clamp(1, self.largest);
     }
 
-    /// Waits a moment for a result, or for a block of input.
-    pub fn wait(&mut self, blocks: Option<&Blocks>) {
+    /// Waits a moment for results to collect, or for a block of input.
+    pub fn wait(&self, blocks: Option<&Blocks>) {
         let Some(blocks) = blocks else {
-            // Unlike a selection, this sleeps without spinning first.
-            return self.receiver.recv_timeout(TICK).into_iter().for_each(|it| self.hear(it));
+            // There is no hurry while pieces are queued for the threads.
+            let queued = self.running.saturating_sub(self.pool.threads());
+            return self.bell.sleep(queued.max(1), TICK, || !self.receiver.is_empty());
         };
         let mut select = Select::new();
         select.recv(&self.receiver);
