@@ -29,7 +29,7 @@ pub struct GridReader {
 pub struct Chunk {
     layout: Arc<dyn Layout>,
     is_prose: bool,
-    text: Text,
+    pub text: Text,
     offset: u64,
 }
 

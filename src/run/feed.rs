@@ -89,7 +89,9 @@ impl<'a> Feed<'a> {
             let lines_before = self.number_lines(&text, offset, idle)?;
             self.unanswered.push((offset, text.clone()));
             let (plan, origin) = (self.plan.clone(), self.origin.clone());
+            let ahead = ordered.most_running();
             ordered.spawn(move |worker| {
+                text.prepare_cut(ahead);
                 let lines_before = lines_before.map_or(0, |count| count());
                 Piece { plan, origin, text, offset, lines_before, cursor }.work(None, worker)
             });

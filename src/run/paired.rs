@@ -149,8 +149,9 @@ impl Paired {
     }
 
     fn hand_out(&mut self, chunk: Chunk) {
-        let batches = self.batches.clone();
+        let (batches, ahead) = (self.batches.clone(), self.ahead.most_running());
         self.ahead.spawn(move |_| {
+            chunk.text.prepare_cut(ahead);
             let mut batch = batches.take().unwrap_or_default();
             let grids = chunk.read(&mut batch);
             batches.put(batch);

@@ -47,6 +47,13 @@ impl Text {
         Self { range: self.range.start + used..self.range.end, ..self.clone() }
     }
 
+    /// Brings in the page where a mapped file is likely to be cut, so many `chunks` like this one later.
+    /// That fault would otherwise be the largest cost of the thread that cuts.
+    pub fn prepare_cut(&self, chunks: usize) {
+        let later = (*self.bytes).as_ref().get(self.range.end + chunks * self.range.len());
+        std::hint::black_box(later.copied());
+    }
+
     /// As [`Layout::read`], but it may end in a [`Stop::Miscut`](crate::read::Stop::Miscut).
     pub fn read(&self, layout: &dyn Layout, offset: u64, most: usize, batch: &mut Records) {
         batch.clear();
