@@ -14,7 +14,8 @@ use crate::progress::{Meter, When};
 use crate::signals;
 use crate::terminal::say;
 
-/// A shorter run finishes even if its reader has gone, and so keeps its exit code.
+/// How often to look whether the output's reader has gone. A shorter run finishes regardless, and so
+/// keeps its exit code.
 const PATIENCE: Duration = Duration::from_millis(200);
 
 /// An interrupt that left a partial file.
@@ -77,6 +78,7 @@ impl<'a> Runner<'a> {
         signals::report_faults("an input");
         let (began, meter) = (Instant::now(), Meter::new(self.progress));
         let (is_unread, latest) = (Cell::new(false), Cell::new(Progress::default()));
+        let looked = Cell::new(began);
         let output = self.writing.output.as_deref().filter(|path| !is_dash(path));
         let job = self.configure(job, output.is_none() && io::stdout().is_terminal());
         let job = job
@@ -84,9 +86,12 @@ impl<'a> Runner<'a> {
             .on_progress(|progress| {
                 meter.update(progress, self.limit > 2);
                 latest.set(*progress);
-                if output.is_none() && began.elapsed() > PATIENCE && signals::stdout_is_closed() {
-                    is_unread.set(true);
-                    self.cancel.cancel();
+                if output.is_none() && looked.get().elapsed() > PATIENCE {
+                    looked.set(Instant::now());
+                    if signals::stdout_is_closed() {
+                        is_unread.set(true);
+                        self.cancel.cancel();
+                    }
                 }
             });
         let result = match output {
