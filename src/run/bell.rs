@@ -1,50 +1,54 @@
 //! Lets the job's thread sleep until several pieces have ended. To wake costs it more than a piece does.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::thread::{self, Thread};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+/// It belongs to no thread, since an iterator of results may move to another.
+#[derive(Default)]
 pub struct Bell {
-    sleeper: Thread,
-    /// How many more ends it sleeps through. At other times this means nothing.
-    awaited: AtomicUsize,
+    /// How many more ends the sleeper waits for.
+    awaited: Mutex<usize>,
+    rung: Condvar,
 }
 
 impl Bell {
-    /// For the calling thread.
-    pub fn new() -> Self {
-        Self { sleeper: thread::current(), awaited: 0.into() }
-    }
-
     /// Sleeps until so many `ends` have been noted or the time is up, unless there is news already.
     pub fn sleep(&self, ends: usize, time: Duration, has_news: impl FnOnce() -> bool) {
-        // In this order, an end is either news or counted.
-        self.awaited.store(ends, SeqCst);
-        if !has_news() {
-            thread::park_timeout(time);
-        }
+        let mut awaited = self.awaited.lock().unwrap_or_else(PoisonError::into_inner);
+        *awaited = if has_news() { 0 } else { ends };
+        drop(self.rung.wait_timeout_while(awaited, time, |awaited| *awaited > 0));
     }
 
-    /// Follows the sending of a piece's result.
+    /// Follows the sending of a piece's result, so that each is either news or counted.
     pub fn note_end(&self) {
-        if self.awaited.fetch_sub(1, SeqCst) == 1 {
-            self.ring();
-        }
+        self.count_down(1);
     }
 
     pub fn ring(&self) {
-        self.sleeper.unpark();
+        self.count_down(usize::MAX);
+    }
+
+    fn count_down(&self, ends: usize) {
+        let mut awaited = self.awaited.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = (1..=ends).contains(&*awaited);
+        *awaited = awaited.saturating_sub(ends);
+        drop(awaited);
+        if is_due {
+            self.rung.notify_one();
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::thread;
+
     use super::*;
 
     /// A lost ring would be a day's sleep.
     #[test]
     fn the_last_end_always_wakes_the_sleeper() {
-        let (bell, (sender, receiver)) = (Bell::new(), crossbeam_channel::unbounded());
+        let (bell, (sender, receiver)) = (Bell::default(), crossbeam_channel::unbounded());
         for _ in 0..500 {
             let mut heard = Vec::new();
             thread::scope(|scope| {

@@ -127,7 +127,7 @@ impl<T: Product> Ordered<T> {
             abandon,
             sender,
             receiver,
-            bell: Arc::new(Bell::new()),
+            bell: Arc::default(),
             results,
             waiting,
             halfway: BTreeMap::new(),
