@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
-use crate::puzzle::{CELLS, CELLS_OF, Grid, UNITS_OF};
+use crate::puzzle::{CELLS, CELLS_OF, Grid, UNITS_OF, set_bits};
 
 /// A bit for each cell.
 pub type Cells = u128;
@@ -46,17 +46,6 @@ pub fn size(nine: Nine) -> usize {
     SIZES[usize::from(nine) % 512].into()
 }
 
-/// The places of the bits that are set, lowest first.
-#[inline(always)]
-pub fn each(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
-    let mut bits = bits.into();
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
 #[inline(always)]
 pub fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
@@ -73,7 +62,7 @@ pub fn units_of(cell: usize) -> [usize; 3] {
 
 /// The cells at some places of a unit.
 pub fn cells_at(unit: usize, places: Nine) -> Cells {
-    each(places).fold(0, |cells, place| cells | 1 << CELLS_OF[unit][place])
+    set_bits(places).fold(0, |cells, place| cells | 1 << CELLS_OF[unit][place])
 }
 
 /// The cells that see all of these.

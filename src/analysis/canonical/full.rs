@@ -7,8 +7,8 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
-use super::lines::{Lines, band_of, members, sorted};
-use crate::puzzle::Grid;
+use super::lines::{Lines, band_of, sorted};
+use crate::puzzle::{Grid, set_bits};
 
 /// The first eight cells, counted from 0, with the first in the highest byte. They imply the ninth.
 type Row = u64;
@@ -49,7 +49,7 @@ pub fn canonical<S: Simd>(simd: S, lines: &Lines) -> Grid {
         for (line, leads) in (first / 9 * 9..).zip(&mut leads) {
             *leads = leads.swizzle_dyn(lines.vector(simd, line));
         }
-        for second in members(band_of(first) & !(1 << first)).map(|line| line % 9) {
+        for second in set_bits(band_of(first) & !(1 << first)).map(|line| line % 9) {
             let of_second = leads[second].to_array();
             match (0..9).any(|column| of_second[column] / 3 == column as u8 / 3) {
                 true => best.try_every_order(simd, &leads, second),

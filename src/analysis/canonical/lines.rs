@@ -28,15 +28,6 @@ pub fn band_of(line: usize) -> LineSet {
     0b111 << (line / 3 * 3)
 }
 
-#[inline(always)]
-pub fn members(mut set: LineSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// The lines that may follow `last`: the rest of its band, or else all that are `unused`.
 #[inline(always)]
 pub fn successors(last: usize, unused: LineSet) -> LineSet {

@@ -3,9 +3,9 @@
 //! Such grids are rare, but may be very symmetric. So of two lines or bands that are the same, only the
 //! first is tried.
 
-use super::lines::{LineSet, Lines, ORDERS_OF_THREE, SIDES, band_of, members, successors};
+use super::lines::{LineSet, Lines, ORDERS_OF_THREE, SIDES, band_of, successors};
 use super::symmetry::{MANY, View, merge};
-use crate::puzzle::Grid;
+use crate::puzzle::{Grid, set_bits};
 
 #[derive(Clone, Copy)]
 struct Arrangement {
@@ -32,7 +32,7 @@ impl Twins {
             band
         };
         let earlier = |lines: LineSet, is_twin: &dyn Fn(usize) -> bool| {
-            members(lines).filter(|&it| is_twin(it)).map(|it| 1 << it).sum()
+            set_bits(lines).filter(|&it| is_twin(it)).map(|it| 1 << it).sum()
         };
         Self {
             lines: std::array::from_fn(|line| {
@@ -81,7 +81,7 @@ impl RepeatSearch {
                     0 => successors(earlier.line.into(), earlier.unused),
                     _ => 1 << earlier.line,
                 };
-                for line in members(choices).filter(|&line| !twins.is_spare(line, choices)) {
+                for line in set_bits(choices).filter(|&line| !twins.is_spare(line, choices)) {
                     for &order in &orders {
                         let Some((columns, digits)) = earlier.cells(&lines.0[line], stack, order)
                         else {

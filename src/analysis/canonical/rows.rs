@@ -6,9 +6,9 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
-use super::lines::{LANES, LineSet, Lines, ORDERS_OF_THREE, SIDES, members, successors};
+use super::lines::{LANES, LineSet, Lines, ORDERS_OF_THREE, SIDES, successors};
 use super::symmetry::{MANY, View, merge};
-use crate::puzzle::Grid;
+use crate::puzzle::{Grid, set_bits};
 
 /// A byte of a row has a name in its high half, and the column that it comes from in its low half.
 const NAME: u8 = 0xf0;
@@ -132,7 +132,7 @@ impl RowSearch {
             | ranks[1].simd_eq(best).to_bitmask() << 9) as LineSet;
         self.arrangements.clear();
         let blank_lines = if best == 0 { first_lines } else { 0 };
-        for line in members(less_twins(first_lines, blank_lines)) {
+        for line in set_bits(less_twins(first_lines, blank_lines)) {
             let thirds = clues[line / 9].map(|third| third.as_array()[line % 9]);
             for stacks in ORDERS_OF_THREE {
                 if stacks.map(|stack| thirds[usize::from(stack)]).is_sorted() {
@@ -161,7 +161,7 @@ impl RowSearch {
         for (index, arrangement) in self.arrangements.iter().enumerate() {
             let columns = u8x16::simd_from(simd, arrangement.columns);
             let names = u8x16::simd_from(simd, arrangement.names);
-            for line in members(less_twins(arrangement.next, blank_lines)) {
+            for line in set_bits(less_twins(arrangement.next, blank_lines)) {
                 let mut row =
                     names.swizzle_dyn(lines.vector(simd, line).swizzle_dyn(columns)) | columns;
                 for partners in [front, back, front] {
@@ -187,7 +187,7 @@ impl RowSearch {
     fn list_orders(&mut self, open: Ties) {
         self.orders.clear();
         self.orders.push(LANES);
-        for position in members(open) {
+        for position in set_bits(open) {
             // Each order so far gains copies in which the next column has moved forward.
             let (known, moves) =
                 (self.orders.len(), 1 + usize::from(open << 1 >> position & 1 == 1));
@@ -230,7 +230,7 @@ impl RowSearch {
                     lines.vector(simd, line).swizzle_dyn(columns),
                     u8x16::simd_from(simd, earlier.names),
                 );
-                for (position, name) in members(unnamed).zip(first_name..) {
+                for (position, name) in set_bits(unnamed).zip(first_name..) {
                     let digit = digits.swizzle_dyn(u8x16::splat(simd, lane(position) as u8));
                     names = digit
                         .simd_eq(u8x16::simd_from(simd, LANES))

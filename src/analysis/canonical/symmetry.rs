@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
-use super::lines::{LANES, LineSet, Lines, members, sorted};
+use super::lines::{LANES, LineSet, Lines, sorted};
+use crate::puzzle::set_bits;
 
 /// So many arrangements tie after a whole band only if the grid is symmetric.
 pub const MANY: usize = 24;
@@ -42,7 +43,7 @@ fn bands<S: Simd>(simd: S, lines: &Lines, view: View) -> [[u128; 3]; 2] {
     let (names, columns) =
         (u8x16::simd_from(simd, view.names), u8x16::simd_from(simd, view.columns));
     let (marks, mut bands) = (names.max(u8x16::simd_from(simd, LANES)), [[0; 3]; 2]);
-    for (row, line) in bands.as_flattened_mut().iter_mut().zip(members(view.unused)) {
+    for (row, line) in bands.as_flattened_mut().iter_mut().zip(set_bits(view.unused)) {
         *row = u128::from_le_bytes(
             marks.swizzle_dyn(lines.vector(simd, line).swizzle_dyn(columns)).to_array(),
         );

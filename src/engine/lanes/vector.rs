@@ -9,16 +9,6 @@ pub const MAX_LANES: usize = 16;
 /// Word `i` of every lane's board is in vector `i`.
 pub type Boards<V> = [V; WORDS];
 
-/// The numbers of the set bits, from the lowest.
-#[inline(always)]
-pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// A vector with one word in each lane, and the questions to ask of a word's three cells at once.
 pub trait Words<S: Simd>: SimdInt<S, Element = u32> {
     /// Sets the guard of each cell that has a candidate, and clears all else.

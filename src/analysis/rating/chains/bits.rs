@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
 use fearless_simd::{prelude::*, u64x4};
 
-use crate::analysis::marks::each;
+use crate::puzzle::set_bits;
 
 pub const WIDTH: usize = 256;
 
@@ -33,7 +33,7 @@ impl Bits {
 
     #[inline(always)]
     pub fn each(self) -> impl Iterator<Item = usize> {
-        (0..WIDTH / 64).flat_map(move |word| each(self.0[word]).map(move |bit| 64 * word + bit))
+        (0..WIDTH / 64).flat_map(move |word| set_bits(self.0[word]).map(move |bit| 64 * word + bit))
     }
 
     #[inline(always)]

@@ -6,9 +6,10 @@
 //! ```
 
 use super::sheet::Sheet;
-use crate::analysis::marks::{Cells, Marks, Nine, PEERS, each, each_cell};
+use crate::analysis::marks::{Cells, Marks, Nine, PEERS, each_cell};
 use crate::analysis::rating::scale::{Difficulty, step};
 use crate::analysis::rating::steps::Steps;
+use crate::puzzle::set_bits;
 
 pub const PAIR: Difficulty = step(62, "aligned pair exclusion");
 pub const TRIPLE: Difficulty = step(75, "aligned triple exclusion");
@@ -53,8 +54,8 @@ pub fn triples(sheet: &Sheet, steps: &mut Steps) {
 fn exclude(sheet: &Sheet, cells: [usize; 3], seen: Cells, steps: &mut Steps) {
     let ([first, second, third], mut possible) = (cells.map(|cell| sheet.digits[cell]), [0; 3]);
     let sees_third = |cell: usize| if PEERS[cells[2]] >> cell & 1 == 1 { !0 } else { 0 };
-    for a in each(first).map(|digit| -> Nine { 1 << digit }) {
-        for b in each(second & !a).map(|digit| -> Nine { 1 << digit }) {
+    for a in set_bits(first).map(|digit| -> Nine { 1 << digit }) {
+        for b in set_bits(second & !a).map(|digit| -> Nine { 1 << digit }) {
             let mut last = third & !(a & sees_third(cells[0]) | b & sees_third(cells[1]));
             for left in each_cell(seen).map(|cell| sheet.digits[cell] & !(a | b)) {
                 last &= if left == 0 {
@@ -71,7 +72,7 @@ fn exclude(sheet: &Sheet, cells: [usize; 3], seen: Cells, steps: &mut Steps) {
         }
     }
     for (cell, possible) in cells.into_iter().zip(possible) {
-        each(sheet.digits[cell] & !possible)
+        set_bits(sheet.digits[cell] & !possible)
             .for_each(|digit| steps.remove_one(TRIPLE, cell, digit));
     }
 }

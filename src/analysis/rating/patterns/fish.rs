@@ -7,11 +7,12 @@
 //! ```
 
 use super::sheet::{Pattern, Sheet, locked_sets};
-use crate::analysis::marks::{Cells, Marks, Nine, UNITS, each};
+use crate::analysis::marks::{Cells, Marks, Nine, UNITS};
+use crate::puzzle::set_bits;
 
 pub fn fish(sheet: &Sheet, count: usize, found: &mut dyn FnMut(Pattern)) {
     let cells = |first: usize, lines: Nine| {
-        each(lines).fold(0, |all: Cells, line| all | UNITS[first + line])
+        set_bits(lines).fold(0, |all: Cells, line| all | UNITS[first + line])
     };
     for digit in 0..9 {
         for (along, across) in [(9, 0), (0, 9)] {
@@ -21,7 +22,7 @@ pub fn fish(sheet: &Sheet, count: usize, found: &mut dyn FnMut(Pattern)) {
                 break;
             }
             locked_sets(&places, count, |lines, crossing| {
-                if each(crossing).any(|line| sheet.places[across + line][digit] & !lines != 0) {
+                if set_bits(crossing).any(|line| sheet.places[across + line][digit] & !lines != 0) {
                     let (base, cover) = (cells(along, lines), cells(across, crossing));
                     let removes = sheet.marks & Marks::of(1 << digit, cover & !base);
                     found(Pattern { removes, premise: Marks::of(1 << digit, base & !cover) });

@@ -8,10 +8,11 @@
 
 use super::sheet::Sheet;
 use crate::analysis::marks::{
-    ALL_NINE, Cells, Marks, Nine, UNITS, cells_at, common_peers, each, each_cell, size, units_of,
+    ALL_NINE, Cells, Marks, Nine, UNITS, cells_at, common_peers, each_cell, size, units_of,
 };
 use crate::analysis::rating::scale::{Difficulty, step};
 use crate::analysis::rating::steps::Steps;
+use crate::puzzle::set_bits;
 
 pub const RECTANGLE: Difficulty = step(45, "unique rectangle");
 
@@ -40,7 +41,7 @@ pub fn loops(sheet: &Sheet, steps: &mut Steps) {
     let pairs = sheet.marks.by_count()[1];
     for first in each_cell(pairs) {
         let pair = sheet.digits[first];
-        let with_both = each(pair).fold(!0, |cells, digit| cells & sheet.marks.0[digit]);
+        let with_both = set_bits(pair).fold(!0, |cells, digit| cells & sheet.marks.0[digit]);
         // Each loop is found from its first plain cell.
         let usable = with_both & !(pairs & ((1 << first) - 1));
         Loops { sheet, pair, usable, steps }.extend(Arc::default(), first, 0);
@@ -61,7 +62,7 @@ impl Loops<'_> {
             (arc.cells | 1 << cell, arc.length + 1, arc.spare | spare);
         arc.guardians |= Cells::from(spare != 0) << cell;
         arc.units[turn] |= units;
-        match each(arc.units[0] ^ arc.units[1]).next() {
+        match set_bits(arc.units[0] ^ arc.units[1]).next() {
             None => self.judge(&arc),
             Some(unit) => each_cell(self.usable & UNITS[unit] & !arc.cells)
                 .for_each(|next| self.extend(arc, next, (arc.units[0] >> unit & 1) as usize)),
@@ -86,7 +87,7 @@ impl Loops<'_> {
         let units = units_of(guardians.trailing_zeros() as usize);
         for unit in units.into_iter().filter(|&unit| guardians & !UNITS[unit] == 0) {
             if let Some(locked) =
-                each(self.pair).find(|&digit| size(self.sheet.places[unit][digit]) == 2)
+                set_bits(self.pair).find(|&digit| size(self.sheet.places[unit][digit]) == 2)
             {
                 self.steps.remove(kind, Marks::of(self.pair & !(1 << locked), guardians));
             }
@@ -115,7 +116,7 @@ impl Loops<'_> {
                 }
             }
             if self.pair & !digits == 0 && arc.spare & digits == 0 && 2 * count < blanks {
-                let places = each(digits).map(|digit| sheet.places[unit][digit]);
+                let places = set_bits(digits).map(|digit| sheet.places[unit][digit]);
                 let all = places.clone().fold(0, |all, places| all | places);
                 if size(all) == count + 1 && places.into_iter().all(|places| places != 0) {
                     let cells = cells_at(unit, all) & others;

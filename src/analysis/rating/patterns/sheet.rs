@@ -1,7 +1,7 @@
 //! A position's marks, laid out for finding patterns.
 
-use crate::analysis::marks::{Cells, Marks, Nine, each, each_cell, size};
-use crate::puzzle::{CELLS, CELLS_OF, UNITS_OF};
+use crate::analysis::marks::{Cells, Marks, Nine, each_cell, size};
+use crate::puzzle::{CELLS, CELLS_OF, UNITS_OF, set_bits};
 
 /// Where each cell is in its row, its column and its box, as a bit.
 static PLACES: [[Nine; 3]; CELLS] = {
@@ -75,7 +75,7 @@ fn extend(
     [chosen, members]: [Nine; 2],
     found: &mut impl FnMut(Nine, Nine),
 ) {
-    for index in each(eligible) {
+    for index in set_bits(eligible) {
         let (chosen, members) = (chosen | 1 << index, members | sets[index]);
         match (size(members) <= count, size(chosen) == count) {
             (true, true) if size(members) == count => found(chosen, members),

@@ -9,16 +9,16 @@
 //! A hidden set is direct if it leaves another digit one place in the unit.
 
 use super::sheet::{Pattern, Sheet, locked_sets};
-use crate::analysis::marks::{ALL_NINE, Marks, UNITS, cells_at, each, size};
+use crate::analysis::marks::{ALL_NINE, Marks, UNITS, cells_at, size};
 use crate::analysis::rating::scale::Difficulty;
 use crate::analysis::rating::steps::Steps;
-use crate::puzzle::CELLS_OF;
+use crate::puzzle::{CELLS_OF, set_bits};
 
 /// In a unit with few blanks, each set leaves a smaller one of the other kind, which does its work.
 pub fn naked(sheet: &Sheet, count: usize, found: &mut dyn FnMut(Pattern)) {
     for unit in (0..27).filter(|&unit| sheet.blanks_in(unit) >= 2 * count) {
         locked_sets(&sheet.digits_in(unit), count, |places, digits| {
-            if each(digits).any(|digit| sheet.places[unit][digit] & !places != 0) {
+            if set_bits(digits).any(|digit| sheet.places[unit][digit] & !places != 0) {
                 let cells = cells_at(unit, places);
                 let removes = sheet.marks & Marks::of(digits, UNITS[unit] & !cells);
                 found(Pattern { removes, premise: Marks::of(!digits, cells) });
@@ -30,7 +30,7 @@ pub fn naked(sheet: &Sheet, count: usize, found: &mut dyn FnMut(Pattern)) {
 pub fn hidden(sheet: &Sheet, count: usize, found: &mut dyn FnMut(Pattern)) {
     for unit in (0..27).filter(|&unit| sheet.blanks_in(unit) > 2 * count) {
         locked_sets(&sheet.places[unit], count, |digits, places| {
-            if each(ALL_NINE & !digits).any(|digit| sheet.places[unit][digit] & places != 0) {
+            if set_bits(ALL_NINE & !digits).any(|digit| sheet.places[unit][digit] & places != 0) {
                 let cells = cells_at(unit, places);
                 let removes = sheet.marks & Marks::of(!digits, cells);
                 found(Pattern { removes, premise: Marks::of(digits, UNITS[unit] & !cells) });

@@ -11,9 +11,8 @@ pub use planes::Planes;
 
 use super::memory::Memory;
 use super::transpose::Blocks;
-use super::vector::set_bits;
 use crate::engine::request::{Finding, Request, Starts, Stopped};
-use crate::puzzle::Grid;
+use crate::puzzle::{Grid, set_bits};
 
 /// How many puzzles go straight to the lanes after a crowd that did not pay.
 const RESPITE: usize = 1 << 16;
@@ -80,7 +79,7 @@ fn solve<S: Simd, V: Blocks<S>>(
         findings.iter_mut().for_each(|finding| (finding.solutions, finding.guesses) = (1, 0));
     }
     for (findings, &solved) in findings.chunks_mut(crowd_size(1)).zip(solved.as_slice()) {
-        set_bits((!solved).into()).for_each(|unsolved| findings[unsolved].clear());
+        set_bits(!solved).for_each(|unsolved| findings[unsolved].clear());
     }
     solved.as_slice().iter().map(|bits| bits.count_ones() as usize).sum()
 }

@@ -29,9 +29,9 @@ use super::memory::{Memory, PLACES};
 use super::queue::{Queue, SLOTS};
 use super::sweep::{Round, clear_peers, open_blanks, round};
 use super::transpose::{Blocks, gather, scatter};
-use super::vector::{Boards, MAX_LANES, set_bits};
+use super::vector::{Boards, MAX_LANES};
 use crate::engine::request::{Goal, Request, Starts, Stopped};
-use crate::puzzle::Candidates;
+use crate::puzzle::{Candidates, set_bits};
 
 /// Steps between two reports to the batch's watcher: a millisecond or so.
 const STEPS_PER_REPORT: u32 = 2048;
