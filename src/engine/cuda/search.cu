@@ -84,7 +84,7 @@ INLINE Swept sweep(u32* words) {
         }
         EACH(i, 9) words[9 * (i / 3) + 3 * stack + i % 3] = cells[i] & ~(undecided[i] & placed);
         repeated |= sum ^ placed;
-        covered &= in_box(words, stack);
+        covered &= placed | ~lone;
     }
     return {(open + (open >> 10) + (open >> 20)) & ANY_DIGIT,
             repeated != 0 || (filled | covered) != (GUARDS | DIGITS)};

@@ -11,13 +11,14 @@ pub const MOST_OPEN: u32 = 6;
 /// The most with which twins can only be a rectangle.
 pub const RECTANGLE: u32 = 5;
 
-/// The lanes in which every row and column still has every digit. A sweep checks boxes, but has no
-/// pass left in which to carry its last digits along their lines.
+/// The lanes in which every row, column and box still has every digit. A round has no pass left in which
+/// to see what its last digits have done.
 #[inline(always)]
-pub fn lines_complete<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> u64 {
+pub fn units_complete<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> u64 {
     let mut covered = V::splat(simd, DIGITS);
     let triads = unroll!(stack in 3 => row_triads(boards, stack));
     unroll!(row in 3 => covered &= any(unroll!(stack in 3 => triads[stack][row])));
+    unroll!(stack in 3 => covered &= any(triads[stack]));
     unroll!(column in 9 => {
         let triad = any(unroll!(row in 3 => boards[9 * row + column]));
         covered &= triad | triad.rotate_bands(1) | triad.rotate_bands(2);

@@ -22,6 +22,17 @@ pub struct Round<V> {
     pub broken: V,
 }
 
+/// What one sweep saw.
+struct Swept<V> {
+    /// The number of digits that are placed in their boxes.
+    placed: V,
+    /// The number of cells with several candidates.
+    open: V,
+    /// The digits that every box of a band has either placed, or in several cells. Any other has no cell,
+    /// or must share its only one.
+    covered: V,
+}
+
 /// The word that is the `i`th of `stack`, in reading order.
 const fn word(stack: usize, i: usize) -> usize {
     9 * (i / 3) + 3 * stack + i % 3
@@ -83,22 +94,18 @@ pub fn clear_peers<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) {
 /// Sweeps twice. A contradiction never heals, so it is enough to look for one at the end.
 #[inline(always)]
 pub fn round<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> Round<V> {
-    let (placed_before, _) = sweep(simd, boards);
-    let (placed, open) = sweep(simd, boards);
-    let mut covered = V::splat(simd, DIGITS);
-    unroll!(stack in 3 => covered &= any(row_triads(boards, stack)));
+    let placed_before = sweep(simd, boards).placed;
+    let Swept { placed, open, covered } = sweep(simd, boards);
     // A cell that is empty, or repeats a digit in its box, is not open and yet places nothing.
     let broken = covered ^ DIGITS | (open + placed) ^ CELLS as u32;
     Round { open, progress: placed - placed_before, broken }
 }
 
 /// One pass of deductions. Each stack sees what the one before it found.
-///
-/// Gives the number of digits that are placed in their boxes, and of cells with several candidates.
 #[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
 #[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
-fn sweep<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> (V, V) {
-    let mut open = V::splat(simd, 0);
+fn sweep<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> Swept<V> {
+    let (mut open, mut covered) = (V::splat(simd, 0), V::splat(simd, DIGITS));
     let [a, b, c] = unroll!(stack in 3 => {
         // Locked candidates along rows, then along columns.
         let cells = unroll!(i in 9 => boards[word(stack, i)]);
@@ -135,8 +142,9 @@ fn sweep<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> (V, V) {
         unroll!(i in 9 => {
             boards[word(stack, i)] = fused!(cell = cells[i], placed, if_single = if_single[i] => cell & !placed | cell & if_single);
         });
+        covered = fused!(covered, shared, placed => covered & (shared | placed));
         placed
     });
     let placed = (a ^ b ^ c).count_ones() + (twice([a, b, c]).count_ones() << 1);
-    (placed, (open + (open >> 10) + (open >> 20)) & ANY_DIGIT)
+    Swept { placed, open: (open + (open >> 10) + (open >> 20)) & ANY_DIGIT, covered }
 }

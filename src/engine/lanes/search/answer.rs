@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::{Fates, LaneSearch, each};
 use crate::engine::lanes::digits::Solutions;
-use crate::engine::lanes::endgame::{lines_complete, solutions_in_sight};
+use crate::engine::lanes::endgame::{solutions_in_sight, units_complete};
 use crate::engine::lanes::memory::PLACES;
 use crate::engine::lanes::queue::SLOTS;
 use crate::engine::lanes::transpose::Blocks;
@@ -32,7 +32,7 @@ impl LaneSearch<'_, '_> {
         places: V,
         fates: &mut Fates,
     ) {
-        let (ending, complete) = (std::mem::take(&mut fates.ending), lines_complete(simd, boards));
+        let (ending, complete) = (std::mem::take(&mut fates.ending), units_complete(simd, boards));
         let [single, twins] =
             if ending & !fates.full != 0 { solutions_in_sight(simd, boards) } else { [!0, 0] };
         let solved = ending & complete & (single | twins);
