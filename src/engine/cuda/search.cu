@@ -47,6 +47,18 @@ INLINE u32 in_column(const u32* words, int column) {
     return triad | rotate_bands(triad, 1) | rotate_bands(triad, 2);
 }
 
+// The digits that the other two boxes of its band leave to a row triad.
+INLINE u32 allowed_in_row(const u32* words, int stack, int row) {
+    return (row_triad(words, stack + 1, row + 1) & row_triad(words, stack + 2, row + 2)) |
+           (row_triad(words, stack + 1, row + 2) & row_triad(words, stack + 2, row + 1));
+}
+
+INLINE u32 locked_out(const u32* words) {
+    u32 digits = 0;
+    EACH(i, 6) digits |= row_triad(words, i / 3, i) & ~allowed_in_row(words, i / 3, i);
+    return digits;
+}
+
 struct Swept {
     u32 open;
     bool broken;
@@ -57,10 +69,7 @@ INLINE Swept sweep(u32* words) {
     u32 open = 0, repeated = 0, filled = GUARDS, covered = DIGITS;
     EACH(stack, 3) {
         u32 cells[9], rows[3], columns[3], keep[3], undecided[9], placed = 0, sum = 0;
-        EACH(row, 3) {
-            keep[row] = (row_triad(words, stack + 1, row + 1) & row_triad(words, stack + 2, row + 2)) |
-                        (row_triad(words, stack + 1, row + 2) & row_triad(words, stack + 2, row + 1));
-        }
+        EACH(row, 3) keep[row] = allowed_in_row(words, stack, row);
         EACH(i, 9) cells[i] = words[9 * (i / 3) + 3 * stack + i % 3] & keep[i / 3];
         EACH(column, 3) columns[column] = cells[column] | cells[column + 3] | cells[column + 6];
         EACH(column, 3) {
@@ -184,6 +193,7 @@ extern "C" __global__ __launch_bounds__(BLOCK) void search(Board* boards, u32* r
         bool over_budget = false;
         if (!last.broken && last.open != 0) {
             if (first.open - last.open > 1) continue;
+            if (guesses == 0 && (first.open != last.open || locked_out(board.words))) continue;
             over_budget = depth == DEPTH || guesses == GUESS_BUDGET;
             if (!over_budget) {
                 guess(board, stack[depth++]);

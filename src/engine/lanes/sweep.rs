@@ -101,6 +101,19 @@ pub fn round<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> Round<V> 
     Round { open, progress: placed - placed_before, broken }
 }
 
+/// The digits that locked candidates along rows would take off boards that have just been swept. If there
+/// are none, and that sweep decided no cell, no deduction is left.
+#[inline(always)]
+pub fn locked_out<S: Simd, V: Words<S>>(boards: &Boards<V>) -> V {
+    let triads = unroll!(stack in 3 => row_triads(boards, stack));
+    // The last stack has seen the others as they are.
+    let [first, second] = unroll!(stack in 2 => {
+        let by_row = allowed(triads[(stack + 1) % 3], triads[(stack + 2) % 3]);
+        any(unroll!(row in 3 => triads[stack][row] & !by_row[row]))
+    });
+    first | second
+}
+
 /// One pass of deductions. Each stack sees what the one before it found.
 #[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
 #[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]

@@ -2,12 +2,13 @@
 
 use fearless_simd::prelude::*;
 
-use super::{LaneSearch, each};
+use super::{LaneSearch, PATIENT, each};
 use crate::engine::lanes::board::Board;
 use crate::engine::lanes::choose::{Choice, choose};
 use crate::engine::lanes::memory::{PLACES, Store};
 use crate::engine::lanes::queue::{SLOTS, SPARE};
 use crate::engine::lanes::rescue::{Advice, Rescue};
+use crate::engine::lanes::sweep::locked_out;
 use crate::engine::lanes::transpose::{Blocks, scatter};
 use crate::engine::lanes::triads::count_triads;
 use crate::engine::lanes::vector::Boards;
@@ -37,6 +38,13 @@ impl LaneSearch<'_, '_> {
         places: V,
         mut unsplit: u64,
     ) {
+        let patient = unsplit & places.simd_ge(PATIENT).to_bitmask();
+        if patient != 0 {
+            let unsettled = patient & !locked_out(boards).simd_eq(0).to_bitmask();
+            self.moving.push_lanes(places, unsettled);
+            unsplit ^= unsettled;
+        }
+        let places = places & !PATIENT;
         if self.memory.helped != 0 {
             unsplit &= !self.narrow(simd, boards, places, unsplit);
         }

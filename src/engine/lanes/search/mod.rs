@@ -35,8 +35,11 @@ use crate::puzzle::{Candidates, set_bits};
 
 /// Steps between two reports to the batch's watcher: a millisecond or so.
 const STEPS_PER_REPORT: u32 = 2048;
+/// Added to the place of a puzzle whose first guess must wait until no deduction is left. Every order of
+/// deductions ends at the same board, so a crowd may make the first ones and change no finding.
+const PATIENT: u32 = PLACES as u32;
 /// Added to the place of an ending board that has also stalled.
-const STALLED: u32 = PLACES as u32;
+const STALLED: u32 = 2 * PATIENT;
 
 struct LaneSearch<'a, 'b> {
     memory: &'a mut Memory,
@@ -176,6 +179,9 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
                     &mut boards,
                 );
                 open_blanks(simd, &mut boards);
+                if search.request.goal.keep_solution {
+                    places |= PATIENT;
+                }
             } else if let Starts::Marks(puzzles) = search.request.puzzles {
                 // With a place of their own, the other boards need never have an address.
                 let mut marked = [V::splat(simd, 0); WORDS];
@@ -289,7 +295,8 @@ impl LaneSearch<'_, '_> {
         places: V,
         used: u64,
     ) -> Fates {
-        let little = if self.is_team_leaping() { LEAPING_PROGRESS } else { 1 };
+        let little = V::splat(simd, if self.is_team_leaping() { LEAPING_PROGRESS } else { 1 });
+        let little = places.simd_ge(PATIENT).select(V::splat(simd, 0), little);
         loop {
             let Round { open, progress, broken } = round(simd, boards);
             self.request.sweeps += 2 * u64::from(used.count_ones());
@@ -314,7 +321,7 @@ impl LaneSearch<'_, '_> {
         let Fates { used, alive, ending, stalled, answered, .. } = fates;
         let marked = V::Mask::from_bitmask(simd, stalled).select(places | STALLED, places);
         let (popped, stalled) = (used & !alive, alive & stalled & !ending);
-        let freed = answered | popped & places.simd_lt(SLOTS as u32).to_bitmask();
+        let freed = answered | popped & (places & !PATIENT).simd_lt(SLOTS as u32).to_bitmask();
         let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);
         self.free.push_lanes(places & (SLOTS as u32 - 1), freed);
         self.ending.push_lanes(marked, ending);
