@@ -212,8 +212,22 @@ fn a_puzzles_course_depends_on_neither_backend_nor_neighbours() {
 #[test]
 fn crowds_change_no_finding() {
     // Few enough of the others that the crowds go on.
-    let mut puzzles = grids(EASY);
-    puzzles.iter_mut().step_by(9).zip(assorted(300, 5)).for_each(|(easy, other)| *easy = other);
+    let mut easy = grids(EASY);
+    easy.iter_mut().step_by(9).zip(assorted(300, 5)).for_each(|(easy, other)| *easy = other);
+    assert_crowds_change_nothing(&easy);
+
+    // These keep a crowd sweeping. A changed cell makes some ambiguous or unsolvable, often late.
+    let mut random = random(6);
+    for _ in 0..8 {
+        let mut sparse = grids(SPARSE);
+        for puzzle in sparse.iter_mut().step_by(2) {
+            puzzle.0[random.below(CELLS)] = random.below(10) as u8;
+        }
+        assert_crowds_change_nothing(&sparse[..512]);
+    }
+}
+
+fn assert_crowds_change_nothing(puzzles: &[Grid]) {
     for goal in [Goal::solve(false), Goal::solve(true), Goal::count(2)] {
         let course = |it: &Finding| {
             (it.solutions, it.guesses, it.only_solution().filter(|_| goal.keep_solution).copied())
@@ -221,7 +235,7 @@ fn crowds_change_no_finding() {
         let in_lanes = puzzles.chunks(100).flat_map(|few| run(&mut best(), few, goal).0);
         let expected = Vec::from_iter(in_lanes.map(|it| course(&it)));
         for (name, mut search) in every_backend() {
-            let (found, _) = run(&mut search, &puzzles, goal);
+            let (found, _) = run(&mut search, puzzles, goal);
             for ((puzzle, expected), found) in puzzles.iter().zip(&expected).zip(&found) {
                 assert_eq!(course(found), *expected, "{name}, {goal:?}: {puzzle}");
             }
@@ -281,9 +295,12 @@ fn clashing_givens_need_no_guess_on_any_engine() {
 #[test]
 fn the_work_on_our_suite_is_as_recorded() {
     let work = |text, unique| {
-        let (findings, sweeps) = run(&mut best(), &grids(text), Goal::solve(unique));
-        assert!(findings.iter().all(|finding| finding.solutions == 1));
-        (sweeps, findings.iter().map(|finding| finding.guesses).sum::<u64>())
+        // Too few at a time for a crowd, whose size depends on the CPU.
+        grids(text).chunks(100).fold((0, 0), |(all_sweeps, guesses), few| {
+            let (findings, sweeps) = run(&mut best(), few, Goal::solve(unique));
+            assert!(findings.iter().all(|finding| finding.solutions == 1));
+            (all_sweeps + sweeps, findings.iter().fold(guesses, |sum, it| sum + it.guesses))
+        })
     };
     let sweeps_and_guesses = [
         work(EASY, true),

@@ -2,7 +2,7 @@
 //!
 //! `docs/search.md` tells the story. `board` and `vector` hold the data, `transpose`, `digits` and `readout`
 //! move it, `sweep` deduces, `choose` picks guesses, `endgame` counts, and `search` drives them all. `triads`
-//! and `rescue` help a search that is lost, and a `crowd` spares it the easiest puzzles.
+//! and `rescue` help a search that is lost, and a `crowd` spares it those that need no guess.
 
 /// `unroll!(i in 3 => f(i))` is `[f(0), f(1), f(2)]`.
 ///

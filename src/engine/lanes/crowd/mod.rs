@@ -1,7 +1,7 @@
-//! A short cut for easy puzzles: one round of sweeps on hundreds at once, with a bit of a vector for each.
+//! A short cut for puzzles that need few guesses: sweeps on hundreds at once, with a bit of a vector for each.
 //!
-//! Such a *crowd* goes in step, so it cannot guess, and a puzzle that it leaves unsolved starts again in a
-//! lane. It deduces nothing that a lane's first round would not, so it changes no finding.
+//! Such a *crowd* goes in step, so it cannot guess, and leaves its unsolved puzzles to the lanes. It deduces
+//! nothing that a lane would not before its first guess, so it changes no finding.
 
 mod planes;
 mod slicing;
@@ -17,7 +17,8 @@ use crate::puzzle::{Grid, set_bits};
 /// How many puzzles go straight to the lanes after a crowd that did not pay.
 const RESPITE: usize = 1 << 16;
 
-/// The first puzzles of a request. Each has the finding of a solved puzzle, or else an empty one.
+/// The first puzzles of a request. The finding of an unsolved one has no solutions, and holds the grid to
+/// go on from.
 #[derive(Clone, Copy, Default)]
 pub struct Tried {
     pub puzzles: usize,
@@ -29,7 +30,7 @@ const fn crowd_size(lanes: usize) -> usize {
 }
 
 /// Tries one crowd after another, for as long as they pay. No board may be in the store.
-#[inline(never)]
+#[inline(always)]
 pub fn solve_in_crowds<S: Simd, V: Blocks<S>>(
     simd: S,
     memory: &mut Memory,
@@ -39,15 +40,13 @@ pub fn solve_in_crowds<S: Simd, V: Blocks<S>>(
     let (Starts::Givens(puzzles), None) = (request.puzzles, &request.sink) else {
         return Ok(tried);
     };
-    let planes = memory.store.as_planes::<S, V>(simd);
-    for (crowd, findings) in puzzles.chunks_exact(size).zip(request.findings.chunks_mut(size)) {
-        if memory.respite > 0 {
-            break;
-        }
-        let solved = solve(crowd, request.goal.keep_solution, findings, planes);
+    let is_patient = request.goal.keep_solution;
+    while let (0, Some(crowd)) = (memory.respite, puzzles[tried.puzzles..].get(..size)) {
+        let findings = &mut request.findings[tried.puzzles..][..size];
+        let solved = solve(crowd, is_patient, findings, memory.store.as_planes::<S, V>(simd));
         tried = Tried { puzzles: tried.puzzles + size, solved: tried.solved + solved };
-        memory.respite = if solved < size * 3 / 4 { RESPITE } else { 0 };
-        request.sweeps += 2 * solved as u64;
+        let enough = if is_patient { size / 3 } else { size * 3 / 4 };
+        memory.respite = if solved < enough { RESPITE } else { 0 };
         (request.watch)(solved as u64)?;
     }
     memory.respite = memory.respite.saturating_sub(puzzles.len() - tried.puzzles);
@@ -55,33 +54,49 @@ pub fn solve_in_crowds<S: Simd, V: Blocks<S>>(
 }
 
 /// Returns how many of the `crowd` are solved.
+///
+/// A search that keeps its solution `is_patient`, so its crowd may sweep on, and pass on what it has decided.
+/// A count may guess after two sweeps, so its crowd stops there, and passes on only the givens.
+#[inline(never)]
 fn solve<S: Simd, V: Blocks<S>>(
     crowd: &[Grid],
-    keep_solution: bool,
+    is_patient: bool,
     findings: &mut [Finding],
     planes: &mut Planes<S, V>,
 ) -> usize {
-    let solved = planes.simd.vectorize(
+    let (solved, unwritten) = planes.simd.vectorize(
         #[inline(always)]
         || {
             slicing::read_givens(crowd, planes);
             planes.open_blanks();
-            planes.round();
-            let solved = planes.solved();
-            if keep_solution {
-                slicing::write_findings(planes, findings);
+            for sweeps in 1.. {
+                let moving = count(planes.sweep() & planes.open());
+                if sweeps >= 2 && (!is_patient || moving < crowd.len() / 4) {
+                    break;
+                }
             }
-            solved
+            let solved = !planes.open() & planes.units_complete();
+            (solved, if is_patient { slicing::write_findings(planes, findings) } else { !solved })
         },
     );
     // With AVX-512 at hand, the compiler would make slow scatters of this.
-    if !keep_solution {
+    if !is_patient {
         findings.iter_mut().for_each(|finding| (finding.solutions, finding.guesses) = (1, 0));
     }
-    for (findings, &solved) in findings.chunks_mut(crowd_size(1)).zip(solved.as_slice()) {
-        set_bits(!solved).for_each(|unsolved| findings[unsolved].clear());
-    }
-    solved.as_slice().iter().map(|bits| bits.count_ones() as usize).sum()
+    members(!solved).for_each(|puzzle| findings[puzzle].clear());
+    members(unwritten).for_each(|puzzle| findings[puzzle].solution = crowd[puzzle]);
+    count(solved)
+}
+
+/// The puzzles whose bits are set.
+#[inline(always)]
+fn members<S: Simd, V: Blocks<S>>(plane: V) -> impl Iterator<Item = usize> {
+    (0..V::LEN).flat_map(move |lane| set_bits(plane[lane]).map(move |bit| crowd_size(lane) + bit))
+}
+
+#[inline(always)]
+fn count<S: Simd, V: Blocks<S>>(plane: V) -> usize {
+    plane.as_slice().iter().map(|bits| bits.count_ones() as usize).sum()
 }
 
 #[cfg(test)]
@@ -90,26 +105,40 @@ mod tests {
 
     use super::*;
     use crate::engine::Goal;
-    use crate::testing::{EASY, MINIMAL, grids};
+    use crate::testing::{EASY, HARD, SPARSE, grids};
 
-    fn tried(puzzles: &[Grid], memory: &mut Memory) -> Tried {
-        let (findings, watch) = (&mut vec![Finding::NOTHING; puzzles.len()], &mut |_| Ok(()));
-        let request = &mut Request::new(Starts::Givens(puzzles), Goal::count(2), findings, watch);
-        solve_in_crowds::<_, u32x4<_>>(Fallback::new(), memory, request).unwrap()
+    fn tried(puzzles: &[Grid], goal: Goal, memory: &mut Memory) -> (Tried, Vec<Finding>) {
+        let (mut findings, watch) = (vec![Finding::NOTHING; puzzles.len()], &mut |_| Ok(()));
+        let request = &mut Request::new(Starts::Givens(puzzles), goal, &mut findings, watch);
+        (solve_in_crowds::<_, u32x4<_>>(Fallback::new(), memory, request).unwrap(), findings)
     }
 
     #[test]
     fn whole_crowds_solve_most_easy_puzzles() {
-        let Tried { puzzles, solved } = tried(&grids(EASY)[..1100], &mut Memory::new());
+        let (Tried { puzzles, solved }, _) =
+            tried(&grids(EASY)[..1100], Goal::count(2), &mut Memory::new());
         assert_eq!(puzzles, 1024);
         assert!((900..1024).contains(&solved), "{solved}");
     }
 
     #[test]
+    fn only_a_patient_search_takes_over_a_crowds_digits() {
+        let puzzles = &grids(SPARSE)[..128];
+        let solved_and_advanced = |goal| {
+            let (Tried { solved, .. }, findings) = tried(puzzles, goal, &mut Memory::new());
+            let unsolved = findings.iter().zip(puzzles).filter(|(it, _)| it.solutions == 0);
+            (solved, unsolved.filter(|&(it, puzzle)| it.solution != *puzzle).count())
+        };
+        assert_eq!(solved_and_advanced(Goal::count(2)), (0, 0));
+        let (solved, advanced) = solved_and_advanced(Goal::solve(false));
+        assert!(solved > 40 && advanced > 40, "{solved}, {advanced}");
+    }
+
+    #[test]
     fn crowds_rest_for_a_while_after_one_fails() {
         let (easy, memory) = (&grids(EASY)[..1024], &mut Memory::new());
-        assert_eq!(tried(&grids(MINIMAL)[..1024], memory).puzzles, 128);
-        let rested = (0..100).position(|_| tried(easy, memory).puzzles > 0);
+        assert_eq!(tried(&grids(HARD), Goal::solve(false), memory).0.puzzles, 128);
+        let rested = (0..100).position(|_| tried(easy, Goal::solve(false), memory).0.puzzles > 0);
         assert_eq!(rested, Some(RESPITE / 1024));
     }
 }

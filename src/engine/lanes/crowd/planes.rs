@@ -13,9 +13,12 @@ pub struct Planes<S, V> {
     pub simd: S,
     /// By cell and digit.
     pub candidates: [[V; 9]; CELLS],
+    /// The cells that had several candidates at their latest sweep, or at first no given.
     pub blanks: [V; CELLS],
     /// By stack, digit and row.
     row_triads: [[[V; 9]; 9]; 3],
+    /// By band and digit, in the stack that is being swept: where the box has the digit in several cells.
+    shared: [[V; 9]; 3],
 }
 
 /// The cell that is the `i`th of a box, in reading order.
@@ -98,28 +101,25 @@ impl<S: Simd, V: Words<S>> Planes<S, V> {
         }
     }
 
-    /// Two sweeps. The second skips naked singles, which have nothing to do if it decides every cell.
+    /// One pass of deductions. Gives the puzzles in which it decided a cell.
     #[inline(always)]
-    pub fn round(&mut self) {
-        let mut shared = [[V::splat(self.simd, 0); 3]; 9];
-        for is_first in [true, false] {
-            for stack in 0..3 {
-                for (digit, shared) in shared.iter_mut().enumerate() {
-                    *shared = self.lock_candidates(stack, digit);
-                }
-                for band in 0..3 {
-                    self.find_hidden_singles(band, stack, &shared);
-                    if is_first {
-                        self.place_naked_singles(band, stack);
-                    }
-                }
+    pub fn sweep(&mut self) -> V {
+        let mut moved = V::splat(self.simd, 0);
+        for stack in 0..3 {
+            for digit in 0..9 {
+                self.lock_candidates(stack, digit);
+            }
+            for band in 0..3 {
+                moved |= self.find_hidden_singles(band, stack);
+                self.place_naked_singles(band, stack);
             }
         }
+        moved
     }
 
-    /// Along rows, then along columns. Gives for each box where `digit` is left with several places.
+    /// Along rows, then along columns.
     #[inline(always)]
-    fn lock_candidates(&mut self, stack: usize, digit: usize) -> [V; 3] {
+    fn lock_candidates(&mut self, stack: usize, digit: usize) {
         let boxes = unroll!(band in 3 => {
             let [one, other] = unroll!(i in 2 => {
                 unroll!(row in 3 => self.row_triads[(stack + 1 + i) % 3][digit][3 * band + row])
@@ -131,27 +131,33 @@ impl<S: Simd, V: Words<S>> Planes<S, V> {
         unroll!(band in 3 => {
             let by_column = allowed(columns[(band + 1) % 3], columns[(band + 2) % 3]);
             let planes = unroll!(i in 9 => boxes[band][i] & by_column[i % 3]);
-            self.set_box(band, stack, digit, planes);
-            twice(along_rows(planes)) | twice(unroll!(i in 3 => columns[band][i] & by_column[i]))
-        })
+            unroll!(i in 9 => self.candidates[cell(band, stack, i)][digit] = planes[i]);
+            let columns = unroll!(i in 3 => columns[band][i] & by_column[i]);
+            self.shared[band][digit] = twice(along_rows(planes)) | twice(columns);
+        });
     }
 
+    /// Also finds the box's blanks. Gives the puzzles that have fewer than before.
     #[inline(always)]
-    fn find_hidden_singles(&mut self, band: usize, stack: usize, shared: &[[V; 3]; 9]) {
-        let shared = unroll!(digit in 9 => shared[digit][band]);
+    fn find_hidden_singles(&mut self, band: usize, stack: usize) -> V {
+        let (shared, mut moved) = (&self.shared[band], V::splat(self.simd, 0));
         for row in 0..3 {
-            for planes in &mut self.candidates[cell(band, stack, 3 * row)..][..3] {
-                let has_single = any_except(*planes, &shared);
+            let first = cell(band, stack, 3 * row);
+            let blanks = &mut self.blanks[first..][..3];
+            for (planes, blank) in self.candidates[first..][..3].iter_mut().zip(blanks) {
+                let has_single = any_except(*planes, shared);
                 *planes = unroll!(digit in 9 => {
                     fused!(plane = planes[digit], shared = shared[digit], has_single => plane & !(shared & has_single))
                 });
+                moved |= std::mem::replace(blank, several(*planes)) ^ *blank;
             }
         }
+        moved
     }
 
     #[inline(always)]
     fn place_naked_singles(&mut self, band: usize, stack: usize) {
-        let open = unroll!(i in 9 => several(self.candidates[cell(band, stack, i)]));
+        let open = unroll!(i in 9 => self.blanks[cell(band, stack, i)]);
         for digit in 0..9 {
             let planes = self.in_box(band, stack, digit);
             let placed = any_except(planes, &open);
@@ -162,17 +168,24 @@ impl<S: Simd, V: Words<S>> Planes<S, V> {
         }
     }
 
-    /// The puzzles in which no cell has several candidates, and every unit has every digit.
+    /// The puzzles that have a blank.
     #[inline(always)]
-    pub fn solved(&self) -> V {
-        let mut solved = V::splat(self.simd, !0);
-        for &planes in &self.candidates {
-            solved &= !several(planes);
+    pub fn open(&self) -> V {
+        let mut open = V::splat(self.simd, 0);
+        for &blank in &self.blanks {
+            open |= blank;
         }
+        open
+    }
+
+    /// The puzzles in which every unit has every digit.
+    #[inline(always)]
+    pub fn units_complete(&self) -> V {
+        let mut complete = V::splat(self.simd, !0);
         for digit in 0..9 {
             let [rows, columns, boxes] = self.units(digit);
-            unroll!(i in 9 => solved &= rows[i] & columns[i] & boxes[i]);
+            unroll!(i in 9 => complete &= rows[i] & columns[i] & boxes[i]);
         }
-        solved
+        complete
     }
 }

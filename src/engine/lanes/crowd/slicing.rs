@@ -52,15 +52,23 @@ pub fn read_givens<S: Simd, V: Blocks<S>>(puzzles: &[Grid], planes: &mut Planes<
     }
 }
 
-/// Writes each finding as if its puzzle were solved. That uses up the planes.
+/// Writes each finding as if its puzzle were solved, but with blanks for undecided cells. That uses up
+/// the planes.
+///
+/// Gives the puzzles with an empty cell. That may have been a given, so their grids mean nothing.
 #[inline(always)]
-pub fn write_findings<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, findings: &mut [Finding]) {
+pub fn write_findings<S: Simd, V: Blocks<S>>(
+    planes: &mut Planes<S, V>,
+    findings: &mut [Finding],
+) -> V {
+    let mut filled = V::splat(planes.simd, !0);
     let (findings, blocks) = (&mut findings[..crowd_size(V::LEN)], V::LEN / 4);
-    for cell in &mut planes.candidates {
+    for (cell, &blank) in planes.candidates.iter_mut().zip(&planes.blanks) {
         let [one, two, three, four, five, six, seven, eight, nine] = *cell;
         let odd = one | three | five | seven | nine;
         let bits = [odd, two | three | (six | seven), four | five | (six | seven), eight | nine];
-        cell[..4].copy_from_slice(&bits);
+        filled &= bits[0] | bits[1] | bits[2] | bits[3];
+        cell[..4].copy_from_slice(&unroll!(bit in 4 => bits[bit] & !blank));
     }
     transpose_bytes(planes);
     let last = digits_of(&planes.candidates[LAST]);
@@ -76,6 +84,7 @@ pub fn write_findings<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, findings
             finding.solution.0[LAST] = last[member].to_bytes()[16 * block + group];
         });
     }
+    !filled
 }
 
 /// Turns a digit of each member of a group into their four bits, in each byte.

@@ -31,7 +31,7 @@ use super::sweep::{Round, clear_peers, open_blanks, round};
 use super::transpose::{Blocks, gather, scatter};
 use super::vector::{Boards, MAX_LANES};
 use crate::engine::request::{Goal, Request, Starts, Stopped};
-use crate::puzzle::{Candidates, set_bits};
+use crate::puzzle::{Candidates, Grid, set_bits};
 
 /// Steps between two reports to the batch's watcher: a millisecond or so.
 const STEPS_PER_REPORT: u32 = 2048;
@@ -172,12 +172,8 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
                 gather(simd, &search.memory.store, places, &mut boards);
             } else if let Starts::Givens(puzzles) = search.request.puzzles {
                 search.admit(&places.as_slice()[..lanes]);
-                let slots = unroll!(lane in 16 => places[lane % V::LEN] as usize % SLOTS);
-                gather_givens(
-                    simd,
-                    unroll!(lane in 16 => &puzzles[search.puzzles[slots[lane]]]),
-                    &mut boards,
-                );
+                let grids = unroll!(lane in 16 => search.start(puzzles, places[lane % V::LEN]));
+                gather_givens(simd, grids, &mut boards);
                 open_blanks(simd, &mut boards);
                 if search.request.goal.keep_solution {
                     places |= PATIENT;
@@ -260,6 +256,15 @@ impl LaneSearch<'_, '_> {
             next += 1;
         }
         (self.next, self.waiting) = (next, self.waiting - slots.len());
+    }
+
+    /// The grid that a slot's puzzle starts from: as it was given, or as a crowd has left it.
+    #[inline(always)]
+    fn start<'a>(&'a self, puzzles: &'a [Grid], slot: u32) -> &'a Grid {
+        match self.puzzles[slot as usize % SLOTS] {
+            index if index < self.tried.puzzles => &self.request.findings[index].solution,
+            index => &puzzles[index],
+        }
     }
 
     /// Kept out of line, so that the search of givens stays small.
