@@ -5,7 +5,7 @@
 
 use fearless_simd::{prelude::*, u16x8, u32x4};
 
-use super::board::WORDS;
+use super::board::{Board, WORDS};
 use super::memory::{PLACES, Store};
 use super::vector::{Boards, MAX_LANES, Words};
 
@@ -21,23 +21,40 @@ pub trait Blocks<S: Simd>: Words<S, Block = u32x4<S>> {
 /// Puts the board that each lane of `places` names into that lane.
 #[inline(always)]
 pub fn gather<S: Simd, V: Blocks<S>>(simd: S, store: &Store, places: V, boards: &mut Boards<V>) {
-    let sources = unroll!(lane in 16 => &store[places[lane % V::LEN] as usize % PLACES].0);
-    unroll!(group in 7 => {
-        let words = transpose(unroll!(row in 4 => V::join(unroll!(block in 4 => {
-            u32x4::from_slice(simd, &sources[4 * block + row][4 * group..][..4])
-        }))));
-        unroll!(i in 4 => if let Some(word) = boards.get_mut(4 * group + i) {
-            *word = words[i];
-        });
+    let sources = unroll!(lane in 16 => &store[places[lane % V::LEN] as usize % PLACES]);
+    if V::LEN == MAX_LANES {
+        // There are registers for all the words, but not for so many addresses.
+        let rows = unroll!(row in 4 => unroll!(group in 7 => get(simd, &sources, row, group)));
+        unroll!(group in 7 => by_word(unroll!(row in 4 => rows[row][group]), group, boards));
+    } else {
+        unroll!(group in 7 => by_word(unroll!(row in 4 => get(simd, &sources, row, group)), group, boards));
+    }
+}
+
+/// A group of four words from each board that has the lane `row` of its block.
+#[inline(always)]
+fn get<S: Simd, V: Blocks<S>>(simd: S, sources: &[&Board; 16], row: usize, group: usize) -> V {
+    V::join(
+        unroll!(block in 4 => u32x4::from_slice(simd, &sources[4 * block + row].0[4 * group..][..4])),
+    )
+}
+
+/// The reverse of [`by_board`].
+#[inline(always)]
+fn by_word<S: Simd, V: Blocks<S>>(rows: [V; 4], group: usize, boards: &mut Boards<V>) {
+    let words = transpose(rows);
+    unroll!(i in 4 => if let Some(word) = boards.get_mut(4 * group + i) {
+        *word = words[i];
     });
 }
 
 /// The reverse of [`gather`].
 #[inline(always)]
 pub fn scatter<S: Simd, V: Blocks<S>>(boards: &Boards<V>, places: V, store: &mut Store) {
+    // From memory, the places of so many lanes cost no shuffles.
+    let places = if V::LEN == MAX_LANES { std::hint::black_box(&places) } else { &places };
     let targets = unroll!(lane in 16 => places[lane % V::LEN] as usize % PLACES);
     if V::LEN == MAX_LANES {
-        // There are registers for all the words, but not for so many addresses.
         let groups = unroll!(group in 7 => by_board(boards, group));
         unroll!(lane in 16 => unroll!(group in 7 => {
             put(groups[group], lane, &mut store[targets[lane]].0[4 * group..]);
