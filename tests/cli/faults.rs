@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+
 use super::*;
 
 fn spawn(desk: &Desk, arguments: &str) -> Child {
@@ -215,7 +217,7 @@ fn a_partial_output_of_generate_in_format_1_resumes() {
 /// The fixtures are real partial outputs and journals, which every release must be able to finish.
 #[test]
 fn a_partial_output_of_every_format_resumes() {
-    for (version, zeroed) in [(1, false), (1, true), (2, false), (2, true)] {
+    for (version, zeroed) in [(1, false), (1, true), (2, false), (2, true), (3, false)] {
         let (desk, job) = (Desk::new(), "solve in -o out --resume --stats");
         let stored = |name| fs::read_to_string(format!("tests/fixtures/resume-v{version}/{name}"));
         let answers = stored("answers").unwrap();
@@ -229,6 +231,30 @@ fn a_partial_output_of_every_format_resumes() {
         ran.says(&format!("{},{:03} puzzles in", left / 1000, left % 1000));
         assert!(desk.read("out") == desk.run("solve in", "").out);
     }
+}
+
+#[test]
+fn a_half_written_list_of_format_2_is_made_again() {
+    let list = run("solutions", "$A").out;
+    let last = &list[82..];
+    let resumed = |version: u32| {
+        let journal = [
+            json!({"ninefold_resume": version, "options": "solutions --limit 1000", "inputs": [null]}),
+            json!({
+                "written": 82, "output_checksum": crc32fast::hash(last.as_bytes()), "rows": 1,
+                "finished": [], "used": 0, "lines": 0, "cursor": 1, "checksums": {"text": 0, "paired": 0},
+                "tally": {"puzzles": 0, "unsolvable": 0, "clashing": 0, "multiple": 0, "invalid": 0, "wrong": 0, "guesses": 0},
+            }),
+        ];
+        let desk = Desk::new();
+        desk.save("out.partial", last)
+            .save("out.partial.resume", &format!("{}\n{}\n", journal[0], journal[1]))
+            .run("solutions -o out --resume", "$A")
+            .gives(0, "");
+        desk.read("out")
+    };
+    assert_eq!(resumed(2), list);
+    assert_eq!(resumed(3), last.repeat(2), "today's order is trusted");
 }
 
 #[test]

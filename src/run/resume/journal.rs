@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::operation::{Cursor, Tally};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
-/// The whole journal of an output that cannot be resumed.
+/// The whole journal of an output that cannot be resumed. It is the same in every format since 2.
 pub const SCRAP: &[u8] = b"{\"ninefold_resume\":2,\"scrap\":true}\n";
 
 /// Everything that decides a job's output, as far as it is known before reading.
@@ -95,6 +95,9 @@ impl Signature {
         let marks = lines.filter_map(|line| serde_json::from_slice::<Mark>(line).ok());
         // Format 1's answers were plain text under any name, and must then be made again.
         let marks = marks.filter(|_| theirs.encoding == self.encoding);
+        // Before format 3 some lists had another order, so one that is half written must be made again.
+        let is_reordered = theirs.ninefold_resume < 3 && theirs.options.starts_with("solutions ");
+        let marks = marks.filter(|mark| !is_reordered || mark.cursor == Cursor::default());
         let mut mark =
             last_sound_mark(marks, theirs.ninefold_resume, output).map_err(|it| it.to_string())?;
         if theirs.ninefold_resume == 1 && theirs.inputs.is_empty() {
