@@ -239,7 +239,7 @@ fn a_half_written_list_of_format_2_is_made_again() {
     let last = &list[82..];
     let resumed = |version: u32| {
         let journal = [
-            json!({"ninefold_resume": version, "options": "solutions --limit 1000", "inputs": [null]}),
+            json!({"ninefold_resume": version, "options": "solutions --limit 1000 <stdin>", "inputs": [null]}),
             json!({
                 "written": 82, "output_checksum": crc32fast::hash(last.as_bytes()), "rows": 1,
                 "finished": [], "used": 0, "lines": 0, "cursor": 1, "checksums": {"text": 0, "paired": 0},
