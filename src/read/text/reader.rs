@@ -91,8 +91,8 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    /// The fast path, for lines with no quotes and a puzzle of digits and dots. It looks for no line end
-    /// among the cells, since every byte of them is checked anyway.
+    /// The fast path, for lines with a puzzle of digits and dots, and no quotes but plain ones around fields.
+    /// It looks for no line end among the cells, since every byte of them is checked anyway.
     #[inline(always)]
     fn read_clean_lines<S: Simd>(
         &self,
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
             prefetch_beyond(batch.records.as_ptr_range().end);
             let mut field = start;
             for _ in 0..column {
-                match (separator, next_stop(simd, text, field, self.lines.joiner)) {
+                match (separator, self.next_outside_quotes(simd, field, self.lines.joiner)) {
                     (Separator::Byte(byte), Some(stop))
                         if text[stop] == byte && !b"# \t".contains(&text[start]) =>
                     {
@@ -118,16 +118,24 @@ impl<'a> Reader<'a> {
                     _ => break 'lines,
                 }
             }
-            let Some((cells, rest @ [after, ..])) = text[field..].split_first_chunk() else {
-                break;
-            };
-            let next = match line_end_length(rest) {
-                0 if !separator.matches(*after) => break,
-                0 => match next_stop(simd, text, field + CELLS, b'\n') {
-                    Some(stop) if text[stop] != b'"' => stop + line_end_length(&text[stop..]),
+            let (field, cells, rest) = match &text[field..] {
+                [b'"', quoted @ ..] => match quoted.split_first_chunk() {
+                    Some((cells, [b'"', rest @ ..])) => (field + 1, cells, rest),
                     _ => break,
                 },
-                length => field + CELLS + length,
+                bare => match bare.split_first_chunk() {
+                    Some((cells, rest)) => (field, cells, rest),
+                    None => break,
+                },
+            };
+            let end = text.len() - rest.len();
+            let next = match line_end_length(rest) {
+                0 if !rest.first().is_some_and(|&after| separator.matches(after)) => break,
+                0 => match self.next_outside_quotes(simd, end, b'\n') {
+                    Some(stop) => stop + line_end_length(&text[stop..]),
+                    None => break,
+                },
+                length => end + length,
             };
             let index = batch.puzzles.len();
             batch.puzzles.push(Grid::EMPTY);
@@ -138,13 +146,30 @@ impl<'a> Reader<'a> {
             batch.push(start..next, number, Content::Puzzle { field: Some(field as u32) });
             if next - start > 2 * CELLS
                 && (may_hide_a_puzzle(simd, &text[start..field])
-                    || may_hide_a_puzzle(simd, &text[field + CELLS..next]))
+                    || may_hide_a_puzzle(simd, &text[end..next]))
             {
                 batch.note_crowding(|| count_unsolved_grids(&text[start..next]) > 1);
             }
             (start, number) = (next, number + 1);
         }
         (batch.used, batch.lines) = (start, number);
+    }
+
+    /// The first `separator` or line end from `at` on. `None` near the end of the text, or at any quotes but
+    /// a pair that is the whole of a field and holds no line end.
+    #[inline(always)]
+    fn next_outside_quotes<S: Simd>(&self, simd: S, mut at: usize, separator: u8) -> Option<usize> {
+        let text = self.text;
+        let is_edge = |byte: &u8| [self.lines.joiner, b'\n', b'\r'].contains(byte);
+        loop {
+            let stop = next_stop(simd, text, at, separator)?;
+            if text[stop] != b'"' {
+                return Some(stop);
+            }
+            let closing = next_stop(simd, text, stop + 1, b'"').filter(|&it| text[it] == b'"')?;
+            at = closing + 1;
+            (text[..stop].last().is_none_or(is_edge) && is_edge(text.get(at)?)).then_some(())?;
+        }
     }
 
     fn read_bare_grids(&self, most: usize, batch: &mut Records) {

@@ -365,6 +365,40 @@ fn long_runs_of_grids() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+/// Rows whose puzzle is between two other fields, with quotes used well and badly.
+fn quoted_tables() -> impl Strategy<Value = Vec<u8>> {
+    let puzzles = ["\"{0}\"", "\"{1}\"", "{2}", "\"{0}", "{1}\"", "\"{2}\"x", "\"{short}\""];
+    let others = [
+        "7",
+        "",
+        "\"\"",
+        "\"a\"",
+        "\"a,b\"",
+        "\"#\"",
+        "\"{s}\"",
+        "\"{1}\"",
+        "\"a\"\",b\"",
+        "\"a\nb\"",
+        "\"a\rb\"",
+        " \"a,b\"",
+        "\"a,b\" ",
+        "a\"b",
+        "a\",\"b",
+        "\"",
+        "\"a;b\";c",
+    ];
+    let one_of = |words: &[&'static str]| proptest::sample::select(words.to_vec());
+    let row = (one_of(&others), one_of(&puzzles), one_of(&others), one_of(&["\n", "\r\n", "\r"]));
+    let rows = proptest::collection::vec(row, 1..12);
+    (rows, one_of(&[",", ";", "\t", " ", "|"]), 0..2usize).prop_map(|(rows, separator, first)| {
+        let start = [("id", "puzzle", "note", "\n"), ("1", "\"{0}\"", "\"a\"", "\n")];
+        let lines = start.into_iter().chain(rows).map(|(before, puzzle, after, end)| {
+            [before, puzzle, after][first..].join(",").replace(',', separator) + end
+        });
+        fill(&String::from_iter(lines)).into_bytes()
+    })
+}
+
 proptest! {
     #![proptest_config(cases(200))]
 
@@ -379,6 +413,11 @@ proptest! {
 
     #[test]
     fn all_ways_of_reading_agree(text in pieces(), step in 1..200usize) {
+        check_reader(&text, step);
+    }
+
+    #[test]
+    fn all_ways_of_reading_quotes_agree(text in quoted_tables(), step in 1..600usize) {
         check_reader(&text, step);
     }
 
