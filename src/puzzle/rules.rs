@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::candidates::{ANY_DIGIT, Candidates};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+
+use super::candidates::Candidates;
 use super::geometry::{CELLS, CELLS_OF, Cell, UNITS_OF};
 use super::grid::Grid;
 
@@ -21,7 +23,7 @@ pub enum Mistake {
 
 /// Accepts any solution of `puzzle`.
 pub fn verify(puzzle: &Grid, answer: &Grid) -> Result<(), Mistake> {
-    if is_solution(puzzle, answer) {
+    if dispatch!(Level::new(), simd => is_solution(simd, puzzle, answer)) {
         return Ok(());
     }
     for cell in 0..CELLS {
@@ -37,22 +39,34 @@ pub fn verify(puzzle: &Grid, answer: &Grid) -> Result<(), Mistake> {
     clash(answer).map_or(Ok(()), |clash| Err(Mistake::Repeat(clash)))
 }
 
-/// Several times quicker than the search for a mistake, for having no branch.
-fn is_solution(puzzle: &Grid, answer: &Grid) -> bool {
+/// Far quicker than the search for a mistake.
+///
+/// The digits 1 to 8 get a bit each. If a unit has each of those an odd number of times, it has each once,
+/// and one cell is left for the 9.
+#[inline(always)]
+fn is_solution<S: Simd>(simd: S, puzzle: &Grid, answer: &Grid) -> bool {
     let cells = puzzle.0.iter().zip(&answer.0);
-    let keeps_givens =
-        cells.fold(true, |all, (given, digit)| all & ((*given == 0) | (given == digit)));
-    let (mut rows, mut columns, mut boxes) = ([0; 9], [0; 9], [0; 9]);
-    for (row, digits) in answer.0.as_chunks::<9>().0.iter().enumerate() {
-        for (column, digit) in digits.iter().enumerate() {
-            let bit: u32 = 1 << digit;
-            rows[row] |= bit;
-            columns[column] |= bit;
-            boxes[row / 3 * 3 + column / 3] |= bit;
+    let is_filled_in = cells
+        .fold(true, |all, (given, digit)| all & (*digit != 0) & ((*given == 0) | (given == digit)));
+    let bits = u8x16::simd_from(simd, [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]);
+    let none = u8x16::splat(simd, 0);
+    let (mut columns, mut in_rows, mut in_boxes) = (none, !none, !none);
+    for band in 0..3 {
+        let mut boxes = none;
+        for row in 3 * band..3 * band + 3 {
+            let mut digits = u8x16::from_slice(simd, &answer.0[(9 * row).min(CELLS - 16)..][..16]);
+            if row == 8 {
+                digits = digits.slide::<7>(none);
+            }
+            let cells = bits.swizzle_dyn_within_blocks(digits);
+            let triads = cells ^ cells.slide::<1>(none) ^ cells.slide::<2>(none);
+            in_rows &= triads ^ triads.slide::<3>(none) ^ triads.slide::<6>(none);
+            (columns, boxes) = (columns ^ cells, boxes ^ triads);
         }
+        in_boxes &= boxes;
     }
-    let everywhere = (0..9).fold(!0, |all, unit| all & rows[unit] & columns[unit] & boxes[unit]);
-    keeps_givens && everywhere == ANY_DIGIT << 1
+    let has_all = |units: u8x16<S>, lanes: u64| units.simd_eq(0xff).to_bitmask() & lanes == lanes;
+    is_filled_in & has_all(in_rows, 1) & has_all(columns, 0o777) & has_all(in_boxes, 0o111)
 }
 
 pub fn verify_marks(puzzle: &Candidates, answer: &Grid) -> Result<(), Mistake> {
@@ -92,5 +106,33 @@ impl fmt::Display for Clash {
         let Self { digit, unit, cells: [first, second] } = self;
         let kind = ["row", "column", "box"][usize::from(unit / 9)];
         write!(f, "{kind} {} has {digit} twice, at {first} and {second}", unit % 9 + 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Fallback;
+
+    use super::*;
+    use crate::Solver;
+    use crate::testing::{EASY, grids};
+
+    /// Some of these break only rows, only columns or only boxes.
+    #[test]
+    fn the_quick_check_finds_every_swap_and_every_change() {
+        let solution = Solver::new().solve(&grids(EASY)[0]).unwrap();
+        let mut answers = vec![solution];
+        for (a, b) in (0..CELLS).flat_map(|a| (0..CELLS).map(move |b| (a, b))) {
+            let [mut swapped, mut changed, mut rows] = [solution; 3];
+            swapped.0.swap(a, b);
+            changed.0[a] = b as u8 % 10;
+            rows.0.as_chunks_mut::<9>().0.swap(a % 9, b % 9);
+            answers.extend([swapped, changed, rows]);
+        }
+        for answer in &answers {
+            let expected = answer.first_blank().is_none() && clash(answer).is_none();
+            assert_eq!(verify(&Grid::EMPTY, answer).is_ok(), expected, "{answer}");
+            assert_eq!(is_solution(Fallback::new(), &Grid::EMPTY, answer), expected, "{answer}");
+        }
     }
 }
