@@ -163,8 +163,12 @@ impl<T: Product> Ordered<T> {
         self.running < self.most_running() && self.held_bytes < mebibytes << 20
     }
 
+    /// It includes pieces that are queued. Those keep the threads busy while the calling one writes, and let
+    /// it wake less often.
     pub fn most_running(&self) -> usize {
-        2 * self.pool.threads()
+        let threads = self.pool.threads();
+        let fewest_queued = if threads == 1 || self.needs_full_pieces() { 1 } else { 4 };
+        threads + threads.max(fewest_queued)
     }
 
     /// A GPU needs full batches, however long they take.
