@@ -85,7 +85,7 @@ impl<'a> Stint<'a> {
     }
 
     /// Leaves the answers to `step`, which runs after those of all earlier batches. An operation must do
-    /// so for every batch or for none. Steps share one thread, so the costly work belongs before them.
+    /// so for every batch or for none. Steps run one at a time, so the costly work belongs before them.
     pub fn answer_in_order(
         &mut self,
         step: impl FnOnce(&Records) -> Result<Answers<'static>, Error> + Send + 'static,

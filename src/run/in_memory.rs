@@ -4,8 +4,9 @@ use std::iter::Peekable;
 use std::sync::Arc;
 
 use super::collect::Collect;
-use super::ordered::{Halfway, Ordered, Product, Stage, Step, Worker};
+use super::ordered::{Ordered, Product};
 use super::plan::Buffers;
+use super::worker::{Halfway, Stage, Step, Worker};
 use crate::cancel::Cancel;
 use crate::engine::{Pool, Search};
 use crate::error::Error;
@@ -157,7 +158,7 @@ impl<I: Iterator<Item = (GridValue, Grid)>, T: Send + 'static> InMemory<I, T> {
         let needs = self.plan.operation.needs();
         loop {
             self.cancel.check()?;
-            ordered.collect(&mut || Ok(()));
+            ordered.collect();
             while ordered.has_room() && self.items.peek().is_some() {
                 let mut grids = Grids { first: self.taken, ..Grids::default() };
                 grids.puzzles.reserve(ordered.next_size());

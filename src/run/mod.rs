@@ -31,6 +31,8 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod turnstile;
+mod worker;
 mod writer;
 
 pub use job::Job;

@@ -4,18 +4,20 @@
 //! the other threads go on for as long as the results that wait behind it fit the budget.
 
 use std::collections::BTreeMap;
-use std::ops::Bound::{Excluded, Unbounded};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::resume_unwind;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Select, Sender, unbounded};
+use crossbeam_channel::{Receiver, Select, unbounded};
+use rayon::Yield;
 
 use super::bell::Bell;
+use super::turnstile::{Place, Turnstile};
+use super::worker::{Message, Shared, Stage, Work, Worker};
 use crate::cancel::Cancel;
 use crate::engine::Pool;
 use crate::error::Error;
-use crate::read::{Blocks, Idle, TICK};
+use crate::read::{Blocks, TICK};
 
 /// Long enough that lanes running dry at a piece's end cost about 1%, and short enough that the
 /// threads finish together.
@@ -31,84 +33,17 @@ pub trait Product: Send + 'static {
     fn size(&self) -> Option<usize>;
 }
 
-/// How far a piece's work has got.
-pub enum Stage<T> {
-    Done(T),
-    Halfway(Halfway<T>),
-}
-
-/// A piece with a step that must follow the same step of all the pieces before it.
-pub struct Halfway<T> {
-    /// It runs on the calling thread, and gives the rest of the work.
-    pub step: Step<T>,
-    /// As for a [`Product`].
-    pub bytes: usize,
-    pub size: Option<usize>,
-    /// Whether the pieces after it do not count, so that their steps must not run.
-    pub is_last: bool,
-}
-
-pub type Work<T> = Box<dyn FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send>;
-pub type Step<T> = Box<dyn FnOnce(Idle<'_>) -> Result<Work<T>, Error> + Send>;
-
-/// A place in the order. The pieces that follow from one that was spawned come before the next.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    spawned: u64,
-    follower: u64,
-}
-
-const AFTER_ALL: Place = Place { spawned: u64::MAX, follower: 0 };
-
-enum Message<T> {
-    Follower(Place, Work<T>),
-    Ended(Place, Duration, std::thread::Result<Result<Stage<T>, Error>>),
-}
-
-/// What a piece has to work with.
-pub struct Worker<T> {
-    pub pool: Arc<Pool>,
-    /// Raised when no one will read the result.
-    pub cancel: Cancel,
-    place: Place,
-    sender: Sender<Message<T>>,
-    bell: Arc<Bell>,
-}
-
-impl<T> Worker<T> {
-    /// Adds a piece right after this one, at most once. It may start before this one ends.
-    pub fn follow_with(
-        &self,
-        work: impl FnOnce(&Self) -> Result<Stage<T>, Error> + Send + 'static,
-    ) {
-        let place = Place { follower: self.place.follower + 1, ..self.place };
-        // No one listens if the work was abandoned.
-        _ = self.sender.send(Message::Follower(place, Box::new(work)));
-        self.bell.ring();
-    }
-
-    fn run(self, work: Work<T>) {
-        let start = Instant::now();
-        let result = catch_unwind(AssertUnwindSafe(|| work(&self)));
-        _ = self.sender.send(Message::Ended(self.place, start.elapsed(), result));
-        self.bell.note_end();
-    }
-}
-
 pub struct Ordered<T> {
     pool: Arc<Pool>,
     /// Raised on drop, to end the work whose results no one will read.
     abandon: Cancel,
-    sender: Sender<Message<T>>,
+    shared: Arc<Shared<T>>,
     receiver: Receiver<Message<T>>,
-    bell: Arc<Bell>,
     /// Of every piece that is not yet popped, whether it waits, runs or has ended.
     results: BTreeMap<Place, Option<Result<T, Error>>>,
     waiting: BTreeMap<Place, Work<T>>,
-    halfway: BTreeMap<Place, Halfway<T>>,
-    /// The last piece whose step has run.
-    stepped: Place,
-    spawned: u64,
+    next_place: Place,
+    /// It leaves out pieces that were parked. Until they end, those count as `held_bytes`.
     running: usize,
     held_bytes: usize,
     size: usize,
@@ -118,24 +53,20 @@ pub struct Ordered<T> {
 impl<T: Product> Ordered<T> {
     /// Pieces start at size `first` and never pass `largest`, in whatever unit the caller cuts them.
     pub fn new(pool: Arc<Pool>, first: usize, largest: usize) -> Self {
-        // No more than two messages can be on their way for each piece that is running.
+        // No more than three messages can be on their way for each piece.
         let (sender, receiver) = unbounded();
-        let (abandon, results, waiting, spawned, running, held_bytes) = Default::default();
-        let size = first.min(largest);
+        let (abandon, results, waiting, next_place, running, held_bytes) = Default::default();
         Self {
             pool,
             abandon,
-            sender,
+            shared: Arc::new(Shared { sender, bell: Bell::default(), turnstile: Turnstile::new() }),
             receiver,
-            bell: Arc::default(),
             results,
             waiting,
-            halfway: BTreeMap::new(),
-            stepped: Place::default(),
-            spawned,
+            next_place,
             running,
             held_bytes,
-            size,
+            size: first.min(largest),
             largest,
         }
     }
@@ -190,8 +121,8 @@ impl<T: Product> Ordered<T> {
         &mut self,
         work: impl FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send + 'static,
     ) {
-        let place = self.next_place();
-        self.start(place, Box::new(work));
+        let place = self.take_place();
+        self.worker(place).spawn(Box::new(work));
     }
 
     /// The same, but on the calling thread: for a piece that takes less time than waking another.
@@ -199,30 +130,20 @@ impl<T: Product> Ordered<T> {
         &mut self,
         work: impl FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send + 'static,
     ) {
-        let place = self.next_place();
+        let place = self.take_place();
         self.worker(place).run(Box::new(work));
     }
 
-    fn next_place(&mut self) -> Place {
-        self.spawned += 1;
-        Place { spawned: self.spawned, follower: 0 }
+    fn take_place(&mut self) -> Place {
+        let place = self.next_place;
+        self.next_place = place.next_spawned();
+        place
     }
 
     fn worker(&mut self, place: Place) -> Worker<T> {
         self.results.insert(place, None);
         self.running += 1;
-        Worker {
-            pool: self.pool.clone(),
-            cancel: self.abandon.clone(),
-            place,
-            sender: self.sender.clone(),
-            bell: self.bell.clone(),
-        }
-    }
-
-    fn start(&mut self, place: Place, work: Work<T>) {
-        let worker = self.worker(place);
-        self.pool.rayon().spawn(move || worker.run(work));
+        Worker::new(self.pool.clone(), self.abandon.clone(), self.shared.clone(), place)
     }
 
     /// The next result in order, if it is there.
@@ -233,18 +154,17 @@ impl<T: Product> Ordered<T> {
     }
 
     /// Takes in the results that have come, and starts the followers that there is then room for.
-    pub fn collect(&mut self, idle: Idle<'_>) {
+    pub fn collect(&mut self) {
         while let Ok(message) = self.receiver.try_recv() {
             self.hear(message);
         }
-        self.run_steps(idle);
         // Those next in turn start whatever is held, since all that is held waits for them.
         while let Some(&place) = self.waiting.keys().next()
             && (self.has_room()
                 || self.results.keys().take(self.pool.threads()).any(|&it| it == place))
             && let Some(work) = self.waiting.remove(&place)
         {
-            self.start(place, work);
+            self.worker(place).spawn(work);
         }
     }
 
@@ -254,42 +174,21 @@ impl<T: Product> Ordered<T> {
                 self.results.insert(place, None);
                 self.waiting.insert(place, work);
             }
-            Message::Ended(place, time, result) => {
-                let result = result.unwrap_or_else(|panic| resume_unwind(panic));
+            Message::Parked { time, bytes, size } => {
                 self.running -= 1;
-                self.take_in(place, time, result);
+                self.held_bytes += bytes;
+                self.pace(size, time);
             }
-        }
-    }
-
-    fn take_in(&mut self, place: Place, time: Duration, result: Result<Stage<T>, Error>) {
-        match result {
-            Ok(Stage::Halfway(piece)) => {
-                self.held_bytes += piece.bytes;
-                self.pace(piece.size, time);
-                self.halfway.insert(place, piece);
-            }
-            Ok(Stage::Done(product)) => {
-                self.held_bytes += product.bytes();
-                if place > self.stepped {
-                    self.pace(product.size(), time);
+            Message::Ended { place, time, parked_bytes, outcome } => {
+                let result = outcome.unwrap_or_else(|panic| resume_unwind(panic));
+                if let Some(bytes) = parked_bytes {
+                    self.held_bytes -= bytes;
+                } else {
+                    self.running -= 1;
+                    result.iter().for_each(|product| self.pace(product.size(), time));
                 }
-                self.results.insert(place, Some(Ok(product)));
-            }
-            Err(error) => _ = self.results.insert(place, Some(Err(error))),
-        }
-    }
-
-    fn run_steps(&mut self, idle: Idle<'_>) {
-        while let Some((&place, _)) = self.results.range((Excluded(self.stepped), Unbounded)).next()
-            && let Some(piece) = self.halfway.remove(&place)
-        {
-            self.held_bytes -= piece.bytes;
-            let rest = (piece.step)(idle);
-            self.stepped = if piece.is_last || rest.is_err() { AFTER_ALL } else { place };
-            match rest {
-                Ok(work) => self.start(place, work),
-                Err(error) => _ = self.results.insert(place, Some(Err(error))),
+                self.held_bytes += result.as_ref().map_or(0, T::bytes);
+                self.results.insert(place, Some(result));
             }
         }
     }
@@ -305,10 +204,14 @@ impl<T: Product> Ordered<T> {
 
     /// Waits a moment for results to collect, or for a block of input.
     pub fn wait(&self, blocks: Option<&Blocks>) {
+        // A step that waits on a worker may be all that keeps its own pieces from running.
+        if self.pool.rayon().yield_local() == Some(Yield::Executed) {
+            return;
+        }
         let Some(blocks) = blocks else {
             // There is no hurry while pieces are queued for the threads.
             let queued = self.running.saturating_sub(self.pool.threads());
-            return self.bell.sleep(queued.max(1), TICK, || !self.receiver.is_empty());
+            return self.shared.bell.sleep(queued.max(1), TICK, || !self.receiver.is_empty());
         };
         let mut select = Select::new();
         select.recv(&self.receiver);
@@ -320,5 +223,92 @@ impl<T: Product> Ordered<T> {
 impl<T> Drop for Ordered<T> {
     fn drop(&mut self) {
         self.abandon.cancel();
+        self.shared.turnstile.close();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+    use crate::run::worker::{Halfway, Step};
+    use crate::testing::pool;
+
+    const MEBIBYTE: usize = 1 << 20;
+
+    /// It claims to hold a mebibyte.
+    struct Numbered(usize);
+
+    impl Product for Numbered {
+        fn bytes(&self) -> usize {
+            MEBIBYTE
+        }
+        fn size(&self) -> Option<usize> {
+            Some(1)
+        }
+    }
+
+    fn halfway(step: impl FnOnce() -> usize + Send + 'static) -> Stage<Numbered> {
+        let step: Step<Numbered> = Box::new(|_| {
+            let number = step();
+            Ok(Box::new(move |_| Ok(Stage::Done(Numbered(number)))))
+        });
+        Stage::Halfway(Halfway { step, bytes: MEBIBYTE, size: Some(1), is_last: false })
+    }
+
+    fn all_results(ordered: &mut Ordered<Numbered>) -> Vec<usize> {
+        let mut results = Vec::new();
+        while !ordered.is_empty() {
+            ordered.collect();
+            match ordered.pop() {
+                Some(result) => results.push(result.unwrap().0),
+                None => ordered.wait(None),
+            }
+        }
+        results
+    }
+
+    #[test]
+    fn work_goes_on_behind_a_slow_piece() {
+        for has_steps in [false, true] {
+            let mut ordered = Ordered::new(pool(2).into(), 1, 1);
+            let ((release, released), (note_step, steps)) = (mpsc::channel(), mpsc::channel());
+            let stage = |number| {
+                let note_step = note_step.clone();
+                move || match has_steps {
+                    true => halfway(move || note_step.send(number).map(|()| number).unwrap()),
+                    false => Stage::Done(Numbered(number)),
+                }
+            };
+            let first = stage(0);
+            ordered.spawn(move |_| Ok(released.recv().map(|()| first()).unwrap()));
+            // Far more pieces than there are threads, and then the budget is spent.
+            let mut spawned = 1;
+            for _ in 0..2000 {
+                ordered.collect();
+                if ordered.has_room() {
+                    let next = stage(spawned);
+                    ordered.spawn(move |_| Ok(next()));
+                    spawned += 1;
+                } else if spawned < 25 {
+                    ordered.wait(None);
+                }
+            }
+            assert!((25..31).contains(&spawned), "{spawned}");
+            assert!(ordered.pop().is_none() && steps.try_recv().is_err());
+            release.send(()).unwrap();
+            assert_eq!(all_results(&mut ordered), Vec::from_iter(0..spawned));
+            assert!(steps.try_iter().eq(0..if has_steps { spawned } else { 0 }));
+            assert_eq!((ordered.running, ordered.held_bytes), (0, 0));
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "as the test intends")]
+    fn a_panic_in_a_step_reaches_the_caller() {
+        let mut ordered = Ordered::new(pool(2).into(), 1, 1);
+        ordered.spawn(|_| Ok(halfway(|| panic!("as the test intends"))));
+        all_results(&mut ordered);
     }
 }

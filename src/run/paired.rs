@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crc32fast::Hasher;
 
-use super::ordered::{Ordered, Product, Stage};
+use super::ordered::{Ordered, Product};
+use super::worker::Stage;
 use crate::engine::Pool;
 use crate::error::{Error, printable};
 use crate::read::{
@@ -126,7 +127,7 @@ impl Paired {
                 };
                 self.hand_out(chunk);
             }
-            self.ahead.collect(idle);
+            self.ahead.collect();
             while self.ahead.is_short()
                 && let Some(chunk) = self.reader.cut(self.ahead.next_size())
             {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::answered::{Account, Answered};
-use super::ordered::{Halfway, Stage, Work, Worker};
 use super::plan::Plan;
+use super::worker::{Halfway, Stage, Work, Worker};
 use crate::engine::Search;
 use crate::error::Error;
 use crate::operation::{Bookmark, Cursor, Ending, InOrder, Stint};

@@ -21,7 +21,7 @@ pub struct Plan {
     pub warns_of_other_grids: bool,
     pub portions: Portions,
     pub buffers: Buffers,
-    /// Only the job's own thread uses it.
+    /// Only one step at a time uses it.
     pub paired: Option<Mutex<Paired>>,
 }
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::ordered::Stage::Done;
 use super::*;
 use crate::operation::Totals;
 use crate::testing::{MINIMAL, cases};
@@ -327,17 +326,43 @@ fn copies_too_many_for_one_piece_come_out_in_order() {
     assert_eq!(many.iter().collect::<std::collections::HashSet<_>>().len(), many.len());
 }
 
+/// Passes on each write as it is made.
+struct Answers(mpsc::Sender<Vec<u8>>);
+
+impl Write for Answers {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.send(bytes.into()).map(|()| bytes.len()).map_err(io::Error::other)
+    }
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn verdicts_come_out_while_later_answers_are_awaited() {
+    let solutions = run(Job::solve(), Input::reader("", MINIMAL.as_bytes())).unwrap().0;
+    for threads in [1, 3] {
+        let ((reader, mut writer), (sender, verdicts)) = (io::pipe().unwrap(), mpsc::channel());
+        let cancel = Cancel::new();
+        std::thread::scope(|scope| {
+            let job = scope.spawn(|| {
+                let job = Job::verify(&Grading::new()).answers(Input::reader("pipe", reader));
+                let job = in_chunks(job, 1).threads(threads).cancel_on(&cancel);
+                job.run([Input::reader("", MINIMAL.as_bytes())], Answers(sender))
+            });
+            let heard = Vec::from_iter(solutions.lines().take(3).map(|solution| {
+                writeln!(writer, "{solution}").unwrap();
+                verdicts.recv_timeout(Duration::from_secs(60))
+            }));
+            cancel.cancel();
+            assert_eq!(heard, vec![Ok(b"ok\n".to_vec()); 3]);
+            assert!(matches!(job.join().unwrap(), Err(Error::Cancelled)));
+        });
+    }
+}
+
 #[test]
 fn a_program_that_writes_one_puzzle_gets_its_answer() {
-    struct Answers(mpsc::Sender<Vec<u8>>);
-    impl Write for Answers {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0.send(bytes.into()).map(|()| bytes.len()).map_err(io::Error::other)
-        }
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
     let ((reader, mut writer), (sender, answers)) = (io::pipe().unwrap(), mpsc::channel());
     let job =
         std::thread::spawn(|| Job::count(2).run([Input::reader("pipe", reader)], Answers(sender)));
@@ -431,36 +456,6 @@ fn the_earlier_journal_outlives_a_failure_to_make_the_next() {
     fs::create_dir(folder.path().join("out.partial.resume.new")).unwrap();
     assert!(Job::solve().resume(true).run_to_file([input()], &output).is_err());
     assert_eq!(journal(), before);
-}
-
-#[test]
-fn work_goes_on_behind_a_slow_piece() {
-    struct Bytes(usize);
-    impl ordered::Product for Bytes {
-        fn bytes(&self) -> usize {
-            self.0
-        }
-        fn size(&self) -> Option<usize> {
-            Some(1)
-        }
-    }
-    let mut ordered = ordered::Ordered::new(crate::testing::pool(2).into(), 1, 1);
-    let (release, released) = mpsc::channel::<()>();
-    ordered.spawn(move |_| released.recv().map(|()| Done(Bytes(0))).map_err(|_| Error::Cancelled));
-    // Pieces of a MiB each: far more than there are threads, and then the budget is spent.
-    let mut spawned = 0;
-    for _ in 0..2000 {
-        ordered.collect(&mut || Ok(()));
-        if ordered.has_room() {
-            ordered.spawn(|_| Ok(Done(Bytes(1 << 20))));
-            spawned += 1;
-        } else if spawned < 24 {
-            ordered.wait(None);
-        }
-    }
-    assert!((24..30).contains(&spawned), "{spawned}");
-    assert!(ordered.pop().is_none());
-    release.send(()).unwrap();
 }
 
 #[test]

@@ -48,9 +48,9 @@ impl Turn<'_, '_, '_> {
         // Trouble with later text is held back until the answers before it are written.
         let mut trouble = Ok(());
         loop {
-            let idle = &mut || self.monitor.tick();
-            ordered.collect(idle);
+            ordered.collect();
             if trouble.is_ok() {
+                let idle = &mut || self.monitor.tick();
                 trouble = self.feed.hand_out(&mut ordered, &self.writer.mark, idle);
             }
             let blocks = self.feed.source.blocks().filter(|_| trouble.is_ok());

@@ -1,0 +1,146 @@
+//! The pool's side of an [`Ordered`](super::ordered::Ordered): it runs a piece, and reports how that ended.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::Sender;
+
+use super::bell::Bell;
+use super::turnstile::{Place, Turnstile};
+use crate::cancel::Cancel;
+use crate::engine::Pool;
+use crate::error::Error;
+use crate::read::Idle;
+
+/// How far a piece's work has got. Either all pieces of a job stop halfway, once, or none does.
+pub enum Stage<T> {
+    Done(T),
+    Halfway(Halfway<T>),
+}
+
+/// A piece with a step that must follow the same step of all the pieces before it.
+pub struct Halfway<T> {
+    /// It gives the rest of the work.
+    pub step: Step<T>,
+    /// As for a [`Product`](super::ordered::Product).
+    pub bytes: usize,
+    pub size: Option<usize>,
+    /// Whether the pieces after it do not count, so that their steps must not run.
+    pub is_last: bool,
+}
+
+pub type Work<T> = Box<dyn FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send>;
+pub type Step<T> = Box<dyn FnOnce(Idle<'_>) -> Result<Work<T>, Error> + Send>;
+
+/// A result, an error or a panic.
+type Outcome<T> = std::thread::Result<Result<T, Error>>;
+
+pub enum Message<T> {
+    Follower(Place, Work<T>),
+    /// A piece waits for its turn, and has let go of its thread.
+    Parked {
+        time: Duration,
+        bytes: usize,
+        size: Option<usize>,
+    },
+    Ended {
+        place: Place,
+        time: Duration,
+        parked_bytes: Option<usize>,
+        outcome: Outcome<T>,
+    },
+}
+
+/// What the workers share with the thread that gives them pieces.
+pub struct Shared<T> {
+    pub sender: Sender<Message<T>>,
+    pub bell: Bell,
+    pub turnstile: Turnstile<(Worker<T>, Halfway<T>)>,
+}
+
+/// What a piece has to work with.
+pub struct Worker<T> {
+    pub pool: Arc<Pool>,
+    /// Raised when no one will read the result.
+    pub cancel: Cancel,
+    shared: Arc<Shared<T>>,
+    place: Place,
+    /// The place of the piece after this one.
+    next: Cell<Place>,
+    /// Spent on its work so far, apart from the step, which may wait for input.
+    time: Duration,
+    parked_bytes: Option<usize>,
+}
+
+impl<T: Send + 'static> Worker<T> {
+    pub fn new(pool: Arc<Pool>, cancel: Cancel, shared: Arc<Shared<T>>, place: Place) -> Self {
+        let next = Cell::new(place.next_spawned());
+        Self { pool, cancel, shared, place, next, time: Duration::ZERO, parked_bytes: None }
+    }
+
+    /// Adds a piece right after this one, at most once and before any step. It may start before this one ends.
+    pub fn follow_with(
+        &self,
+        work: impl FnOnce(&Self) -> Result<Stage<T>, Error> + Send + 'static,
+    ) {
+        self.next.set(self.place.next_follower());
+        self.send(Message::Follower(self.next.get(), Box::new(work)));
+        self.shared.bell.ring();
+    }
+
+    pub fn spawn(self, work: Work<T>) {
+        self.pool.clone().rayon().spawn(move || self.run(work));
+    }
+
+    pub fn run(mut self, work: Work<T>) {
+        let start = Instant::now();
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(&self)));
+        self.time += start.elapsed();
+        match outcome {
+            Ok(Ok(Stage::Halfway(piece))) => self.take_turns(piece),
+            Ok(Ok(Stage::Done(product))) => self.end(Ok(Ok(product))),
+            Ok(Err(error)) => self.end(Ok(Err(error))),
+            Err(panic) => self.end(Err(panic)),
+        }
+    }
+
+    /// Runs the piece's step if it is its turn, and then those of the pieces that are parked behind it.
+    fn take_turns(self, piece: Halfway<T>) {
+        let shared = self.shared.clone();
+        let mut due = shared.turnstile.arrive(self.place, (self, piece), |(worker, piece)| {
+            worker.parked_bytes = Some(piece.bytes);
+            worker.send(Message::Parked {
+                time: worker.time,
+                bytes: piece.bytes,
+                size: piece.size,
+            });
+            shared.bell.note_end();
+        });
+        while let Some((worker, Halfway { step, is_last, .. })) = due.take() {
+            let step = || catch_unwind(AssertUnwindSafe(|| step(&mut || worker.cancel.check())));
+            let rest = match shared.turnstile.step(step) {
+                Some(Ok(Ok(rest))) => rest,
+                Some(Ok(Err(error))) => return worker.end(Ok(Err(error))),
+                Some(Err(panic)) => return worker.end(Err(panic)),
+                None => return,
+            };
+            if !is_last {
+                due = shared.turnstile.pass_to(worker.next.get());
+            }
+            if due.is_some() { worker.spawn(rest) } else { worker.run(rest) }
+        }
+    }
+
+    fn end(self, outcome: Outcome<T>) {
+        let Self { place, time, parked_bytes, .. } = self;
+        self.send(Message::Ended { place, time, parked_bytes, outcome });
+        self.shared.bell.note_end();
+    }
+
+    fn send(&self, message: Message<T>) {
+        // No one listens if the work was abandoned.
+        _ = self.shared.sender.send(message);
+    }
+}
