@@ -11,7 +11,7 @@ use super::tally::Tally;
 use crate::engine::{Goal, Search};
 use crate::error::Error;
 use crate::puzzle::{CELLS, Grid, verify, verify_marks};
-use crate::read::{AnswerGrid, Batch, Column, Outline, Role, Type};
+use crate::read::{AnswerGrid, AnswerGrids, Batch, Column, Outline, Records, Role, Type};
 use crate::write::{Answers, Field, Output, Values, Verdict};
 
 /// Each group is kept in memory and in the resume journal.
@@ -106,32 +106,27 @@ impl Verify {
         Self { grading: grading.clone(), counts_cells, group_fields: OnceLock::new() }
     }
 
-    /// The answer to each of the batch's puzzles.
-    fn answers<'a>(&self, batch: &Batch<'a>) -> Cow<'a, [AnswerGrid]> {
-        if let Some(paired) = batch.paired.filter(|it| it.len() == batch.records.puzzles.len()) {
-            return paired.into();
+    /// What each of the batch's puzzles has in its record's column of answers.
+    fn read_answers(&self, batch: &Batch<'_>) -> AnswerGrids {
+        if batch.records.puzzles.is_empty() {
+            return AnswerGrids::default();
         }
-        let records = batch.records.iter().filter(|(record, _)| record.is_data()).enumerate();
-        let answers =
-            records.filter(|(_, (_, puzzle))| puzzle.is_some()).map(|(index, (record, _))| {
-                batch.paired.map(|paired| paired[index]).unwrap_or_else(|| {
-                    let column =
-                        batch.outline().choice.second.expect("an input with none is not accepted");
-                    batch
-                        .origin
-                        .layout
-                        .grid(batch.bytes_of(record), column, self.grading.extract)
-                        .map_err(|it| it.cause)
-                })
-            });
-        answers.collect()
+        let column = batch.outline().choice.second.expect("an input with none is not accepted");
+        let records = batch.records.iter().filter_map(|(record, puzzle)| puzzle.and(Some(record)));
+        AnswerGrids::in_column(
+            &*batch.origin.layout,
+            batch.text,
+            records,
+            column,
+            self.grading.extract,
+        )
     }
 
     /// A wrong answer's cells are held to the puzzle's solution, or to one of them.
     fn scores(
         &self,
         batch: &Batch<'_>,
-        answers: &[AnswerGrid],
+        answers: &[AnswerGrid<'_>],
         verdicts: &[Verdict],
         search: &mut Search<'_>,
     ) -> Result<Vec<Score>, Error> {
@@ -140,13 +135,14 @@ impl Verify {
             let (right, blanks) = (u64::from(verdict.is_right()), (CELLS - puzzle.clues()) as u64);
             Score { answers: 1, right, blanks, right_blanks: right * blanks }
         }));
-        let is_wrong =
-            |&(index, _): &(usize, &AnswerGrid)| self.counts_cells && !verdicts[index].is_right();
+        let is_wrong = |&(index, _): &(usize, &AnswerGrid<'_>)| {
+            self.counts_cells && !verdicts[index].is_right()
+        };
         let wrong: Vec<(usize, &Grid)> = answers
             .iter()
             .enumerate()
             .filter(is_wrong)
-            .filter_map(|(index, it)| Some((index, it.as_ref().ok()?)))
+            .filter_map(|(index, it)| Some((index, it.ok()?)))
             .collect();
         let unsolved: Vec<Grid> = wrong.iter().map(|&(index, _)| puzzles[index]).collect();
         let marks = wrong
@@ -190,6 +186,15 @@ impl Verify {
         });
         Ok(())
     }
+}
+
+/// Leaves out the answers that are paired with invalid records.
+fn of_puzzles<'a>(paired: &'a [AnswerGrid<'a>], records: &Records) -> Cow<'a, [AnswerGrid<'a>]> {
+    if paired.len() == records.puzzles.len() {
+        return paired.into();
+    }
+    let records = records.iter().filter(|(record, _)| record.is_data());
+    records.zip(paired).filter_map(|((_, puzzle), &answer)| puzzle.and(Some(answer))).collect()
 }
 
 impl Operation for Verify {
@@ -248,11 +253,18 @@ impl Operation for Verify {
         search: &'a mut Search<'_>,
         stint: &mut Stint<'_>,
     ) -> Result<Answers<'a>, Error> {
-        let answers = self.answers(batch);
+        let own;
+        let answers = match batch.paired {
+            Some(paired) => of_puzzles(paired, batch.records),
+            None => {
+                own = self.read_answers(batch);
+                own.iter().collect()
+            }
+        };
         let verdicts = Vec::from_iter(answers.iter().enumerate().map(|(index, answer)| {
             Verdict::new(answer.map(|answer| match batch.records.marks_of(index) {
-                Some(marks) => verify_marks(marks, &answer),
-                None => verify(&batch.records.puzzles[index], &answer),
+                Some(marks) => verify_marks(marks, answer),
+                None => verify(&batch.records.puzzles[index], answer),
             }))
         }));
         stint.tally.totals.wrong =

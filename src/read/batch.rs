@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grids::AnswerGrid;
+use super::answers::AnswerGrid;
 use super::layout::{Layout, Outline};
 use super::records::{Record, Records};
 
@@ -23,7 +23,7 @@ pub struct Batch<'a> {
     pub lines_before: u64,
     pub records: &'a mut Records,
     /// A grid for each record but the headers, if the job has a second input to pair with them.
-    pub paired: Option<&'a [AnswerGrid]>,
+    pub paired: Option<&'a [AnswerGrid<'a>]>,
 }
 
 impl<'a> Batch<'a> {

@@ -2,17 +2,14 @@
 
 use std::sync::Arc;
 
+use super::answers::AnswerGrids;
 use super::bytes::{Idle, Inspected, Source, Spent, Text};
 use super::columns::Wanted;
-use super::fault::Cause;
 use super::holders::open;
 use super::layout::{Holder, Layout, Outline};
-use super::records::{Content, Records, Stop};
+use super::records::{Records, Stop};
 use crate::error::Error;
-use crate::puzzle::Grid;
-
-/// A record's grid, or why it has none.
-pub type AnswerGrid = Result<Grid, Cause>;
+use crate::puzzle::CELLS;
 
 /// It cuts chunks, which any thread may read. What they hold comes back to it in order.
 pub struct GridReader {
@@ -36,7 +33,7 @@ pub struct Chunk {
 /// What a chunk holds.
 #[derive(Default)]
 pub struct Grids {
-    pub grids: Vec<AnswerGrid>,
+    pub grids: AnswerGrids,
     /// The line of each in the chunk, from 0.
     pub first_lines: Vec<u32>,
     pub bytes: usize,
@@ -107,21 +104,15 @@ impl GridReader {
 impl Chunk {
     /// `batch` is room to work in.
     pub fn read(self, batch: &mut Records) -> Grids {
-        self.text.read(&*self.layout, self.offset, usize::MAX, batch);
         let column = self.layout.outline().choice.main;
-        let mut grids = Vec::with_capacity(batch.records.len());
-        let mut first_lines = Vec::with_capacity(batch.records.len());
-        for (record, puzzle) in batch.iter().filter(|(record, _)| record.is_data()) {
-            first_lines.push(record.line);
-            grids.push(match (record.content, puzzle) {
-                _ if self.is_prose => {
-                    self.layout.grid(&self.text[record.span()], column, true).map_err(|it| it.cause)
-                }
-                (Content::Invalid(fault), _) => Err(fault.cause),
-                (_, Some(index)) if batch.marks_of(index).is_none() => Ok(batch.puzzles[index]),
-                _ => Err(Cause::PencilMarks),
-            });
-        }
+        batch.puzzles.reserve(self.text.len() / CELLS);
+        self.text.read(&*self.layout, self.offset, usize::MAX, batch);
+        let records = batch.records.iter().filter(|record| record.is_data());
+        let first_lines = records.clone().map(|record| record.line).collect();
+        let grids = match self.is_prose {
+            true => AnswerGrids::in_column(&*self.layout, &self.text, records, column, true),
+            false => AnswerGrids::of_puzzles(batch),
+        };
         Grids { grids, first_lines, bytes: batch.used, lines: batch.lines, stop: batch.stop }
     }
 }

@@ -4,6 +4,7 @@
 //! and gives a [`Layout`], which cuts the bytes into chunks and reads each chunk's records. All holders
 //! share one reader of a grid (`grid_value`) and one choice of columns (`columns`).
 
+mod answers;
 mod batch;
 mod bytes;
 #[cfg(any(test, feature = "internals"))]
@@ -32,6 +33,7 @@ mod value;
 #[cfg(feature = "formats")]
 mod xml;
 
+pub use answers::{AnswerGrid, AnswerGrids};
 pub use batch::{Batch, Origin};
 pub use bytes::{
     Blocks, Idle, Input, Inspected, Plain, Source, TICK, Text, is_regular, is_windows_pipe,
@@ -40,7 +42,7 @@ pub use bytes::{
 pub use check::check_reader;
 pub use columns::{Column, Role, Wanted};
 pub use fault::{Cause, Fault};
-pub use grids::{AnswerGrid, Chunk, GridReader, Grids};
+pub use grids::{Chunk, GridReader, Grids};
 pub use holders::open;
 pub use layout::{Holder, Layout, Outline};
 pub use lines::{count_lines, lines, split_line_end};

@@ -1,12 +1,11 @@
 //! Reads an input's puzzles one by one on the calling thread, for those who need no workers.
 
 use std::fmt;
-use std::iter::Zip;
-use std::vec::IntoIter;
+use std::ops::Range;
 
 use super::bytes::Input;
 use super::columns::{Column, Wanted};
-use super::grids::{AnswerGrid, GridReader};
+use super::grids::{GridReader, Grids};
 use super::records::Records;
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -30,8 +29,9 @@ const CHUNK_BYTES: usize = 1 << 16;
 pub struct Puzzles {
     unopened: Option<Input>,
     reader: Option<GridReader>,
-    /// What is left of the latest chunk, with the line of each, and the lines before that chunk.
-    ready: Zip<IntoIter<AnswerGrid>, IntoIter<u32>>,
+    /// The latest chunk, the records that are left of it, and the lines before it.
+    latest: Grids,
+    left: Range<usize>,
     lines_before: u64,
     batch: Records,
     wanted: Wanted,
@@ -44,7 +44,8 @@ impl Puzzles {
         Self {
             unopened: Some(input),
             reader: None,
-            ready: std::iter::zip(Vec::new(), Vec::new()),
+            latest: Grids::default(),
+            left: 0..0,
             lines_before: 0,
             batch: Records::default(),
             wanted: Wanted::default(),
@@ -71,9 +72,9 @@ impl Puzzles {
         }
         let Some(reader) = &mut self.reader else { return Ok(None) };
         loop {
-            if let Some((grid, line)) = self.ready.next() {
-                return Ok(Some(grid.map_err(|cause| {
-                    let line = self.lines_before + u64::from(line);
+            if let Some(record) = self.left.next() {
+                return Ok(Some(self.latest.grids.get(record).copied().map_err(|cause| {
+                    let line = self.lines_before + u64::from(self.latest.first_lines[record]);
                     let place = reader.outline().place(&reader.input.name, line, None);
                     Error::Invalid(format!("{place}: invalid: {cause}"))
                 })));
@@ -82,7 +83,7 @@ impl Puzzles {
             let chunk = chunk.read(&mut self.batch);
             self.lines_before = reader.lines;
             reader.pass(&chunk);
-            self.ready = std::iter::zip(chunk.grids, chunk.first_lines);
+            (self.left, self.latest) = (0..chunk.grids.count(), chunk);
         }
     }
 }

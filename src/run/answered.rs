@@ -75,9 +75,7 @@ impl Answered {
     pub fn add_input(&mut self, plan: &Plan, batch: &Batch<'_>) {
         if plan.is_resumable {
             self.text_checksum.update(batch.text);
-            for grid in batch.paired.into_iter().flatten() {
-                add_to_checksum(grid, &mut self.paired_checksum);
-            }
+            add_to_checksum(batch.paired.unwrap_or_default(), &mut self.paired_checksum);
         }
     }
 

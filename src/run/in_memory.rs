@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::operation::{Bookmark, Cursor, Ending, Operation, Stint, Tally};
 use crate::puzzle::{Candidates, Grid};
 use crate::read::grid_value::GridValue;
-use crate::read::{AnswerGrid, Batch, Numbers, Origin, Records, Role};
+use crate::read::{Batch, Numbers, Origin, Records, Role};
 
 /// So few puzzles are solved sooner than another thread wakes.
 const FEW: usize = 16;
@@ -31,7 +31,7 @@ struct Grids {
     first: u64,
     puzzles: Vec<Grid>,
     marks: Vec<(usize, Candidates)>,
-    answers: Vec<AnswerGrid>,
+    answers: Vec<Grid>,
 }
 
 struct Collected<T> {
@@ -64,7 +64,7 @@ impl Grids {
     }
 
     fn batch<'a>(&'a self, origin: &'a Origin, records: &'a mut Records) -> Batch<'a> {
-        Batch { origin, text: &[], lines_before: self.first, records, paired: Some(&self.answers) }
+        Batch { origin, text: &[], lines_before: self.first, records, paired: None }
     }
 }
 
@@ -84,7 +84,8 @@ fn work<T: Send + 'static>(
         worker.follow_with(move |worker| work(plan, grids, (cursor, bookmark), worker));
     };
     let mut stint = Stint::new(from, bookmark, &hand_over);
-    let batch = &mut grids.batch(&plan.origin, &mut records);
+    let paired = Vec::from_iter(grids.answers.iter().map(Ok));
+    let batch = &mut Batch { paired: Some(&paired), ..grids.batch(&plan.origin, &mut records) };
     let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
     let answers = plan.operation.apply(batch, search, &mut stint)?;
     stint.count_records(batch);
@@ -164,7 +165,7 @@ impl<I: Iterator<Item = (GridValue, Grid)>, T: Send + 'static> InMemory<I, T> {
                 grids.puzzles.reserve(ordered.next_size());
                 for (puzzle, answer) in self.items.by_ref().take(ordered.next_size()) {
                     grids.push(puzzle);
-                    grids.answers.extend((needs.role == Role::Graded).then_some(Ok(answer)));
+                    grids.answers.extend((needs.role == Role::Graded).then_some(answer));
                 }
                 self.taken += grids.puzzles.len() as u64;
                 let (plan, grids) = (self.plan.clone(), Arc::new(grids));

@@ -32,23 +32,27 @@ pub struct Paired {
 pub struct PairedGrids(Vec<(Arc<Grids>, Range<usize>)>);
 
 impl PairedGrids {
-    pub fn into_vec(self) -> Vec<AnswerGrid> {
-        Vec::from_iter(self.0.iter().map(|(chunk, range)| &chunk.grids[range.clone()])).concat()
+    pub fn to_vec(&self) -> Vec<AnswerGrid<'_>> {
+        let mut grids = Vec::with_capacity(self.0.iter().map(|(_, part)| part.len()).sum());
+        for (chunk, part) in &self.0 {
+            grids.extend(part.clone().map(|record| chunk.grids.get(record)));
+        }
+        grids
     }
 }
 
 impl Product for Grids {
     fn bytes(&self) -> usize {
-        size_of_val(&self.grids[..]) + self.bytes
+        self.grids.bytes() + self.bytes
     }
 
     fn size(&self) -> Option<usize> {
-        (self.grids.len() < 2 * CHUNK_GRIDS).then_some(self.bytes)
+        (self.grids.count() < 2 * CHUNK_GRIDS).then_some(self.bytes)
     }
 }
 
-pub fn add_to_checksum(grid: &AnswerGrid, checksum: &mut Hasher) {
-    checksum.update(grid.as_ref().map_or(b"?", |grid| &grid.0[..]));
+pub fn add_to_checksum(grids: &[AnswerGrid<'_>], checksum: &mut Hasher) {
+    grids.iter().for_each(|grid| checksum.update(grid.map_or(b"?", |grid| &grid.0[..])));
 }
 
 impl Paired {
@@ -90,7 +94,7 @@ impl Paired {
                 let fewer = format!("fewer answers ({}) than there are puzzles", self.taken);
                 return Err(self.mismatch(&fewer));
             }
-            let part = self.dealt..self.latest.grids.len().min(self.dealt + count);
+            let part = self.dealt..self.latest.grids.count().min(self.dealt + count);
             (self.dealt, count) = (part.end, count - part.len());
             self.taken += part.len() as u64;
             parts.push((self.latest.clone(), part));
@@ -103,7 +107,7 @@ impl Paired {
         let mut checksum = Hasher::new();
         while self.taken < count {
             let grids = self.take((count - self.taken).min(CHUNK_GRIDS as u64) as usize, idle)?;
-            grids.into_vec().iter().for_each(|grid| add_to_checksum(grid, &mut checksum));
+            add_to_checksum(&grids.to_vec(), &mut checksum);
         }
         Ok(checksum.finalize())
     }
@@ -120,7 +124,7 @@ impl Paired {
 
     /// Waits until the latest chunk has a grid to deal out, or the input has ended.
     fn has_more(&mut self, idle: Idle<'_>) -> Result<bool, Error> {
-        while self.dealt == self.latest.grids.len() {
+        while self.dealt == self.latest.grids.count() {
             if self.ahead.is_empty() || self.reader.has_stopped() {
                 let Some(chunk) = self.reader.next_chunk(self.ahead.next_size(), idle)? else {
                     return Ok(false);

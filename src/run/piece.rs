@@ -39,7 +39,7 @@ impl Piece {
         Ok(halfway(records, move |records, idle| {
             let paired = self.plan.paired().map(|mut it| it.take(count, idle)).transpose()?;
             Ok(Box::new(move |worker| {
-                self.answer(records, paired.map(|it| it.into_vec()).as_deref(), None, worker)
+                self.answer(records, paired.as_ref().map(|it| it.to_vec()).as_deref(), None, worker)
             }))
         }))
     }
@@ -49,7 +49,7 @@ impl Piece {
     fn answer(
         mut self,
         mut records: Records,
-        paired: Option<&[AnswerGrid]>,
+        paired: Option<&[AnswerGrid<'_>]>,
         mut bookmark: Bookmark,
         worker: &Worker<Answered>,
     ) -> Result<Stage<Answered>, Error> {
@@ -135,7 +135,7 @@ impl Piece {
     fn batch<'a>(
         &'a self,
         records: &'a mut Records,
-        paired: Option<&'a [AnswerGrid]>,
+        paired: Option<&'a [AnswerGrid<'a>]>,
     ) -> Batch<'a> {
         let text = &self.text[..records.used];
         Batch { origin: &self.origin, text, lines_before: self.lines_before, records, paired }

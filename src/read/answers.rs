@@ -1,0 +1,68 @@
+//! The grids that some records give as their answers.
+
+use super::fault::Cause;
+use super::layout::Layout;
+use super::records::{Content, Record, Records};
+use crate::puzzle::Grid;
+
+/// A record's grid, or why it has none.
+pub type AnswerGrid<'a> = Result<&'a Grid, Cause>;
+
+/// An [`AnswerGrid`] for each record. The grids lie apart, so that they can stay where they were read.
+#[derive(Default)]
+pub struct AnswerGrids {
+    grids: Vec<Grid>,
+    entries: Vec<Result<usize, Cause>>,
+}
+
+impl AnswerGrids {
+    /// Takes the puzzles out of `batch`. Its headers are left out.
+    pub fn of_puzzles(batch: &mut Records) -> Self {
+        let mut entries = Vec::with_capacity(batch.records.len());
+        for (record, puzzle) in batch.iter().filter(|(record, _)| record.is_data()) {
+            entries.push(match (record.content, puzzle) {
+                (Content::Invalid(fault), _) => Err(fault.cause),
+                (_, Some(index)) if batch.marks_of(index).is_none() => Ok(index),
+                _ => Err(Cause::PencilMarks),
+            });
+        }
+        Self { grids: std::mem::take(&mut batch.puzzles), entries }
+    }
+
+    /// What [`Layout::grid`] gives for each of `records`, which were read from `text`.
+    pub fn in_column<'a>(
+        layout: &dyn Layout,
+        text: &[u8],
+        records: impl Iterator<Item = &'a Record>,
+        column: usize,
+        is_prose: bool,
+    ) -> Self {
+        let most = records.size_hint().1.unwrap_or(0);
+        let (mut grids, mut entries) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        for record in records {
+            let index = grids.len();
+            let grid = layout.grid(&text[record.span()], column, is_prose);
+            entries.push(grid.map(|grid| grids.push(grid)).map(|()| index).map_err(|it| it.cause));
+        }
+        Self { grids, entries }
+    }
+
+    /// How many records there are, with a grid or without.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub fn get(&self, record: usize) -> AnswerGrid<'_> {
+        self.entries[record].map(|index| &self.grids[index])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = AnswerGrid<'_>> {
+        (0..self.count()).map(|record| self.get(record))
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.grids[..]) + size_of_val(&self.entries[..])
+    }
+}
