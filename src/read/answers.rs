@@ -1,9 +1,12 @@
 //! The grids that some records give as their answers.
 
+use fearless_simd::{Level, dispatch};
+
 use super::fault::Cause;
+use super::grid_value::convert;
 use super::layout::Layout;
 use super::records::{Content, Record, Records};
-use crate::puzzle::Grid;
+use crate::puzzle::{CELLS, Grid};
 
 /// A record's grid, or why it has none.
 pub type AnswerGrid<'a> = Result<&'a Grid, Cause>;
@@ -39,11 +42,21 @@ impl AnswerGrids {
     ) -> Self {
         let most = records.size_hint().1.unwrap_or(0);
         let (mut grids, mut entries) = (Vec::with_capacity(most), Vec::with_capacity(most));
-        for record in records {
+        dispatch!(Level::new(), simd => for record in records {
+            let beside = match record.content {
+                Content::Puzzle { field: Some(at) } => {
+                    layout.cells_beside(&text[at as usize + CELLS..record.span().end], column)
+                }
+                _ => None,
+            };
             let index = grids.len();
-            let grid = layout.grid(&text[record.span()], column, is_prose);
-            entries.push(grid.map(|grid| grids.push(grid)).map(|()| index).map_err(|it| it.cause));
-        }
+            grids.push(Grid::EMPTY);
+            let read = match beside {
+                Some(cells) if convert(simd, cells, &mut grids[index]) => Ok(()),
+                _ => layout.grid(&text[record.span()], column, is_prose).map(|it| grids[index] = it),
+            };
+            entries.push(read.map(|()| index).map_err(|fault| fault.cause));
+        });
         Self { grids, entries }
     }
 

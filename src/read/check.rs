@@ -1,5 +1,6 @@
 //! What must hold of the reader for any bytes at all. Property tests and the fuzzer both ask this.
 
+use super::answers::AnswerGrids;
 use super::columns::{Role, Wanted};
 use super::grid_value;
 use super::holders::sniff;
@@ -68,6 +69,7 @@ fn read(
                 Some(_) => layout.read_guessed(&text[offset..end], offset as u64, most, &mut batch),
                 None => layout.read(&text[offset..end], offset as u64, most, &mut batch),
             }
+            check_answers(layout, &text[offset..end], &batch);
             for (record, puzzle) in batch.iter() {
                 let span = offset + record.span().start..offset + record.span().end;
                 let content = match (record.content, puzzle) {
@@ -95,6 +97,17 @@ fn read(
         assert!(lines == lines_at_end || end == text.len() && lines == lines_at_end + 1);
     }
     seen
+}
+
+/// The quick way to the column after the puzzle finds what the general one does.
+fn check_answers(layout: &dyn Layout, text: &[u8], batch: &Records) {
+    for column in [1, 2].map(|later| layout.outline().choice.main + later) {
+        let answers = AnswerGrids::in_column(layout, text, batch.records.iter(), column, false);
+        for (record, answer) in batch.records.iter().zip(answers.iter()) {
+            let general = layout.grid(&text[record.span()], column, false);
+            assert_eq!(answer.copied(), general.map_err(|fault| fault.cause), "column {column}");
+        }
+    }
 }
 
 /// Any record's fields can be asked for, and any puzzle's places written to.

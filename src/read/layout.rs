@@ -214,6 +214,12 @@ pub trait Layout: Send + Sync {
         false
     }
 
+    /// A quick way to `column`, if it is 81 bytes right after a puzzle's cells. `rest` is the record from there on.
+    /// If they are all digits and dots, they are what [`grid`](Self::grid) would read.
+    fn cells_beside<'a>(&self, _rest: &'a [u8], _column: usize) -> Option<&'a [u8; CELLS]> {
+        None
+    }
+
     /// The grid in `column` of `record`, or with `is_prose` the last full one in its text.
     fn grid(&self, record: &[u8], column: usize, is_prose: bool) -> Result<Grid, Fault> {
         let mut fields = Vec::new();

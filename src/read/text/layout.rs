@@ -6,7 +6,7 @@ use super::cut::cut;
 use super::guess::guess_cut;
 use super::reader::Reader;
 use super::shape::{Arrangement, Shape, column};
-use crate::puzzle::Grid;
+use crate::puzzle::{CELLS, Grid};
 use crate::read::columns::Choice;
 use crate::read::fault::Fault;
 use crate::read::grid_value::{self, Assembler, Look, Places, spread_cells};
@@ -115,6 +115,15 @@ impl Layout for TextLayout {
 
     fn has_quotes(&self) -> bool {
         self.arrangement.has_quotes
+    }
+
+    fn cells_beside<'a>(&self, rest: &'a [u8], index: usize) -> Option<&'a [u8; CELLS]> {
+        let Shape::Fields { separator, puzzle } = self.arrangement.shape else { return None };
+        let (&before, rest) = split_line_end(rest).0.split_first()?;
+        let (cells, after) = rest.split_first_chunk()?;
+        let is_field =
+            separator.matches(before) && after.first().is_none_or(|&it| separator.matches(it));
+        (index == puzzle + 1 && is_field).then_some(cells)
     }
 
     fn grid(&self, record: &[u8], index: usize, is_prose: bool) -> Result<Grid, Fault> {

@@ -64,6 +64,26 @@ fn lines_that_are_not_puzzles_are_passed_over() {
     ]);
 }
 
+/// `check_reader` holds the quick way to that column against the general one.
+#[test]
+fn the_column_beside_the_puzzle_is_read_alike_however_it_is_bounded() {
+    let rests = [
+        "{s}", "{s}9", "{s}\r", "{s},1", "{s};1", "{s} ", " {s}", "{short}", "{short}x",
+        "{short},", "\"{s}\"", ",{s}", "",
+    ];
+    for separator in [",", ";", "\t", " "] {
+        for (first, rest) in
+            ["{0}", "{0},{s}"].map(|first| rests.map(|rest| (first, rest))).concat()
+        {
+            let read = read_with(&format!("{first}\n{{1}}{separator}{rest}\n"), None).unwrap();
+            assert!(
+                read == "01" || read == "0!" && separator != ",",
+                "{first} {separator:?} {rest}: {read}"
+            );
+        }
+    }
+}
+
 #[test]
 fn the_puzzles_column_is_found() {
     assert_reads(&[
