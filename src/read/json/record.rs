@@ -3,14 +3,17 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use memchr::{memchr, memchr_iter};
 
 use super::scan::{Flaw, skip_space, value_end, walk};
-use crate::puzzle::CELLS;
+use crate::puzzle::{CELLS, Grid};
 use crate::read::columns::Wanted;
 use crate::read::fault::{Cause, Fault};
-use crate::read::grid_value::{self, GridValue, Look, Places, count_unsolved_grids};
-use crate::read::records::Records;
+use crate::read::grid_value::{
+    self, GridValue, Look, Places, convert, count_unsolved_grids, may_hide_a_puzzle,
+};
+use crate::read::records::{Content, Records};
 use crate::read::survey::Survey;
 use crate::read::value::Value;
 
@@ -207,12 +210,17 @@ impl Columns {
             true => main = Some(span),
             false => is_crowded |= span.len() > CELLS && holds_a_puzzle(&record[span]),
         });
-        let (grid, field) = match (walked, main) {
-            (Err(flaw), _) => (Err(fault(flaw)), None),
-            (_, None) => (Err(Fault::new(0, Cause::MISSING)), None),
-            (_, Some(span)) => read_grid(&record[span.clone()], span.start),
-        };
-        batch.push_value(span, line, grid, field);
+        match walked.map_err(fault).and_then(|()| main.ok_or(Fault::new(0, Cause::MISSING))) {
+            Err(fault) => batch.push_value(span, line, Err(fault), None),
+            Ok(main) if push_cells(&record[main.clone()], &mut batch.puzzles) => {
+                let field = Some((span.start + main.start + 1) as u32);
+                batch.push(span, line, Content::Puzzle { field });
+            }
+            Ok(main) => {
+                let (grid, field) = read_grid(&record[main.clone()], main.start);
+                batch.push_value(span, line, grid, field);
+            }
+        }
         batch.note_crowding(|| is_crowded);
     }
 }
@@ -222,6 +230,17 @@ fn fault(flaw: Flaw) -> Fault {
         Flaw::Unfinished => Fault::new(0, Cause::Other(&"the JSON is damaged: it is cut short")),
         Flaw::Broken(cause) => Fault::new(0, Cause::Other(cause)),
     }
+}
+
+/// The fast path: adds the grid in `raw` if that is a string of digits and dots, and says whether it was.
+#[inline(always)]
+fn push_cells(raw: &[u8], grids: &mut Vec<Grid>) -> bool {
+    let [b'"', inner @ .., b'"'] = raw else { return false };
+    let (Ok(cells), index) = (inner.try_into(), grids.len()) else { return false };
+    grids.push(Grid::EMPTY);
+    let is_read = dispatch!(Level::baseline(), simd => convert(simd, cells, &mut grids[index]));
+    grids.truncate(index + usize::from(is_read));
+    is_read
 }
 
 /// The grid in `raw`, which is at `start` in its record, and where it starts if it is 81 cells in a row.
@@ -243,7 +262,9 @@ pub fn holds_a_puzzle(text: &[u8]) -> bool {
     /// An indented list of 81 numbers is shorter.
     const LONGEST_LIST: usize = 1 << 12;
     // Most often this is a solution, and has no blank.
-    if !text.iter().fold(false, |has, byte| has | matches!(byte, b'0' | b'.' | b'-' | b'n' | b'N'))
+    let is_blank = |byte: &u8| matches!(byte, b'0' | b'.' | b'-' | b'n' | b'N');
+    if !dispatch!(Level::baseline(), simd => may_hide_a_puzzle(simd, text))
+        || !text.iter().fold(false, |has, byte| has | is_blank(byte))
     {
         return false;
     }

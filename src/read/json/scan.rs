@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::memchr3;
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 
 /// Why a value has no end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,13 +34,28 @@ pub fn is_opener(byte: u8) -> bool {
     matches!(byte, b'[' | b'{' | b'(' | b'"' | b'\'')
 }
 
+/// The first `quote`, backslash or line feed from `at` on. Most strings are too short to repay a call of `memchr`.
+#[inline(always)]
+fn next_stop(text: &[u8], mut at: usize, quote: u8) -> Option<usize> {
+    while let Some(bytes) = text.get(at..at + 16) {
+        let stops = dispatch!(Level::baseline(), simd => {
+            let bytes = u8x16::from_slice(simd, bytes);
+            (bytes.simd_eq(quote) | bytes.simd_eq(b'\\') | bytes.simd_eq(b'\n')).to_bitmask()
+        });
+        if stops != 0 {
+            return Some(at + stops.trailing_zeros() as usize);
+        }
+        at += 16;
+    }
+    (at..text.len()).find(|&at| [quote, b'\\', b'\n'].contains(&text[at]))
+}
+
 /// `at` is on the opening quote.
-#[inline]
+#[inline(always)]
 fn string_end(text: &[u8], mut at: usize) -> Result<usize, Flaw> {
     let quote = text[at];
     loop {
-        let rest = text.get(at + 1..).ok_or(Flaw::Unfinished)?;
-        at += 1 + memchr3(quote, b'\\', b'\n', rest).ok_or(Flaw::Unfinished)?;
+        at = next_stop(text, at + 1, quote).ok_or(Flaw::Unfinished)?;
         match text[at] {
             b'\\' => at += 1,
             b'\n' => return Err(Flaw::Broken(&"the JSON is damaged: a string is not closed")),
@@ -50,12 +65,15 @@ fn string_end(text: &[u8], mut at: usize) -> Result<usize, Flaw> {
 }
 
 /// The end of the value that starts at `start`. With `is_final`, a bare word may end with `text`.
-#[inline]
+#[inline(always)]
 pub fn value_end(text: &[u8], start: usize, is_final: bool) -> Result<usize, Flaw> {
-    let first = *text.get(start).ok_or(Flaw::Unfinished)?;
-    if first == b'"' {
-        return string_end(text, start);
+    match text.get(start).ok_or(Flaw::Unfinished)? {
+        b'"' => string_end(text, start),
+        _ => other_value_end(text, start, is_final),
     }
+}
+
+fn other_value_end(text: &[u8], start: usize, is_final: bool) -> Result<usize, Flaw> {
     // A bit for each open bracket says whether it is a brace.
     let (mut at, mut depth, mut braces) = (start, 0, 0_u128);
     let word_end = |at| match text[start..at].trim_ascii_end().len() {
@@ -86,7 +104,7 @@ pub fn value_end(text: &[u8], start: usize, is_final: bool) -> Result<usize, Fla
             _ => {}
         }
         at += 1;
-        if depth == 0 && is_opener(first) {
+        if depth == 0 && is_opener(text[start]) {
             return Ok(at);
         }
     }
@@ -113,7 +131,7 @@ impl<'a> Members<'a> {
     }
 
     /// Moves to the start of the next value, and gives its key with the quotes: empty in a list.
-    #[inline]
+    #[inline(always)]
     pub fn next_key(&mut self) -> Result<Option<&'a [u8]>, Flaw> {
         let text = self.text;
         let start = skip_space(text, self.at);
@@ -139,7 +157,7 @@ impl<'a> Members<'a> {
     }
 
     /// Moves past the value that `next_key` has come to.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, is_final: bool) -> Result<Range<usize>, Flaw> {
         let start = self.at;
         self.at = value_end(self.text, start, is_final)?;
