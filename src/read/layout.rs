@@ -196,6 +196,13 @@ pub trait Layout: Send + Sync {
     /// Adds each field of `record`, in the order of the outline's columns. It may have fewer or more.
     fn fields<'a>(&self, record: &'a [u8], out: &mut Vec<Value<'a>>);
 
+    /// The one of those that is in `column`.
+    fn field<'a>(&self, record: &'a [u8], column: usize) -> Option<Value<'a>> {
+        let mut fields = Vec::new();
+        self.fields(record, &mut fields);
+        fields.into_iter().nth(column)
+    }
+
     /// Where the cells of the grid in `column` are, so that another can be written in its place.
     fn places(&self, record: &[u8], column: usize) -> Option<Places>;
 
@@ -222,9 +229,7 @@ pub trait Layout: Send + Sync {
 
     /// The grid in `column` of `record`, or with `is_prose` the last full one in its text.
     fn grid(&self, record: &[u8], column: usize, is_prose: bool) -> Result<Grid, Fault> {
-        let mut fields = Vec::new();
-        self.fields(record, &mut fields);
-        match fields.get(column) {
+        match self.field(record, column) {
             None | Some(Value::Null) => Err(Fault::new(0, Cause::MISSING)),
             Some(value) => {
                 grid_value::answer(&value.text(), is_prose).map_err(|it| Fault { at: 0, ..it })

@@ -1,6 +1,6 @@
 //! JSON as a [`Layout`].
 
-use super::record::{Columns, holds_a_puzzle};
+use super::record::{Columns, holds_a_puzzle, value};
 use super::scan::{Flaw, Members, skip_space};
 use crate::read::framed::{self, Framing, MAX_RECORD, Next, TOO_LONG};
 use crate::read::grid_value::Places;
@@ -129,6 +129,10 @@ impl Layout for JsonLayout {
 
     fn fields<'a>(&self, record: &'a [u8], out: &mut Vec<Value<'a>>) {
         self.columns.fields(record, out);
+    }
+
+    fn field<'a>(&self, record: &'a [u8], column: usize) -> Option<Value<'a>> {
+        self.columns.span(record, column).map(|span| value(&record[span]))
     }
 
     fn places(&self, record: &[u8], column: usize) -> Option<Places> {

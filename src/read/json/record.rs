@@ -168,12 +168,12 @@ impl Columns {
         .map(drop)
     }
 
-    /// Of two fields with one key the last counts, as in Python.
-    fn span(&self, record: &[u8], column: usize) -> Result<Option<Range<usize>>, Fault> {
+    /// Of two fields with one key the last counts, as in Python. A damaged record has none.
+    pub fn span(&self, record: &[u8], column: usize) -> Option<Range<usize>> {
         let mut found = None;
         let walked = self
             .spans(record, |at, span| found = if at == column { Some(span) } else { found.take() });
-        walked.map(|()| found).map_err(fault)
+        walked.ok().and(found)
     }
 
     /// A damaged record has none.
@@ -189,7 +189,7 @@ impl Columns {
     }
 
     pub fn places(&self, record: &[u8], column: usize) -> Option<Places> {
-        let span = self.span(record, column).ok()??;
+        let span = self.span(record, column)?;
         match &record[span.clone()] {
             [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => {
                 // Line ends of the same length as their escapes, so that every cell keeps its place.
