@@ -49,6 +49,16 @@ fn assert_reads(cases: &[(&str, &str)]) {
     }
 }
 
+/// Strings are searched a vector at a time, and the last bytes of a record one by one.
+#[test]
+fn an_escape_is_seen_wherever_it_falls_in_a_string() {
+    for (before, after) in (0..35).flat_map(|before| (0..18).map(move |after| (before, after))) {
+        let [before, after] = [before, after].map(|length| "a".repeat(length));
+        let record = |middle| format!("{{\"puzzle\":$0,\"note\":\"{before}{middle}{after}\"}}\n");
+        assert_reads(&[(&[r#"\""#, r"\\", "'", "\""].map(record).concat(), "000!")]);
+    }
+}
+
 #[test]
 fn each_line_is_a_record() {
     assert_reads(&[
