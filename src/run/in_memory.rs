@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::collect::Collect;
 use super::ordered::{Ordered, Product};
 use super::plan::Buffers;
-use super::worker::{Halfway, Stage, Step, Worker};
+use super::worker::{Halfway, Stage, Step, Weight, Worker};
 use crate::cancel::Cancel;
 use crate::engine::{Pool, Search};
 use crate::error::Error;
@@ -98,7 +98,7 @@ fn work<T: Send + 'static>(
         return Ok(Stage::Done(Collected { values, tally, size }));
     };
     plan.buffers.findings.put(findings);
-    let bytes = 3 * size_of_val(&grids.puzzles[..]);
+    let weight = Some(Weight { bytes: 3 * size_of_val(&grids.puzzles[..]), size });
     let step: Step<Collected<T>> = Box::new(move |_| {
         let answers = step(&records)?;
         Ok(Box::new(move |_| {
@@ -107,7 +107,7 @@ fn work<T: Send + 'static>(
             Ok(Stage::Done(Collected { values, tally, size }))
         }))
     });
-    Ok(Stage::Halfway(Halfway { step, bytes, size, is_last: false }))
+    Ok(Stage::Halfway(Halfway { step, weight, is_last: false }))
 }
 
 /// The values for `items`, in order. Each item is a puzzle, with an answer if the operation grades.

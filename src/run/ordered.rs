@@ -13,7 +13,7 @@ use rayon::Yield;
 
 use super::bell::Bell;
 use super::turnstile::{Place, Turnstile};
-use super::worker::{Message, Shared, Stage, Work, Worker};
+use super::worker::{Message, Shared, Stage, Weight, Work, Worker};
 use crate::cancel::Cancel;
 use crate::engine::Pool;
 use crate::error::Error;
@@ -43,7 +43,7 @@ pub struct Ordered<T> {
     results: BTreeMap<Place, Option<Result<T, Error>>>,
     waiting: BTreeMap<Place, Work<T>>,
     next_place: Place,
-    /// It leaves out pieces that were parked. Until they end, those count as `held_bytes`.
+    /// It leaves out pieces that have made way. Until they end, those count as `held_bytes`.
     running: usize,
     held_bytes: usize,
     size: usize,
@@ -113,7 +113,7 @@ impl<T: Product> Ordered<T> {
 
     /// Whether so few pieces are unpopped that the threads could soon be without one.
     pub fn is_short(&self) -> bool {
-        self.results.len() <= self.pool.threads()
+        self.results.len() <= 2 * self.pool.threads()
     }
 
     /// Adds a piece after all the others.
@@ -174,7 +174,7 @@ impl<T: Product> Ordered<T> {
                 self.results.insert(place, None);
                 self.waiting.insert(place, work);
             }
-            Message::Parked { time, bytes, size } => {
+            Message::Parked(Weight { bytes, size }, time) => {
                 self.running -= 1;
                 self.held_bytes += bytes;
                 self.pace(size, time);
@@ -254,7 +254,8 @@ mod tests {
             let number = step();
             Ok(Box::new(move |_| Ok(Stage::Done(Numbered(number)))))
         });
-        Stage::Halfway(Halfway { step, bytes: MEBIBYTE, size: Some(1), is_last: false })
+        let weight = Some(Weight { bytes: MEBIBYTE, size: Some(1) });
+        Stage::Halfway(Halfway { step, weight, is_last: false })
     }
 
     fn all_results(ordered: &mut Ordered<Numbered>) -> Vec<usize> {

@@ -15,7 +15,7 @@ use crate::read::{
 use crate::stash::Stash;
 
 /// The grids in a chunk, about.
-const CHUNK_GRIDS: usize = 16384;
+const CHUNK_GRIDS: usize = 8192;
 
 pub struct Paired {
     reader: GridReader,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::answered::{Account, Answered};
 use super::plan::Plan;
-use super::worker::{Halfway, Stage, Work, Worker};
+use super::worker::{Halfway, Stage, Weight, Work, Worker};
 use crate::engine::Search;
 use crate::error::Error;
 use crate::operation::{Bookmark, Cursor, Ending, InOrder, Stint};
@@ -36,7 +36,8 @@ impl Piece {
         // The rest must have its place in the order before any later piece takes its grids.
         self.rest(&records, Cursor::default()).into_iter().for_each(|it| it.follow(None, worker));
         let count = records.records.iter().filter(|record| record.is_data()).count();
-        Ok(halfway(records, move |records, idle| {
+        // Only answers are ever waited for, so to read more puzzles meanwhile would gain nothing.
+        Ok(halfway(records, None, move |records, idle| {
             let paired = self.plan.paired().map(|mut it| it.take(count, idle)).transpose()?;
             Ok(Box::new(move |worker| {
                 self.answer(records, paired.as_ref().map(|it| it.to_vec()).as_deref(), None, worker)
@@ -117,7 +118,9 @@ impl Piece {
         account: Account,
         mut answered: Answered,
     ) -> Stage<Answered> {
-        halfway(records, move |mut records, _| {
+        let bytes = records.used + 2 * size_of_val(&records.puzzles[..]) + size_of::<Answered>();
+        let weight = Weight { bytes, size: Some(records.used) };
+        halfway(records, Some(weight), move |mut records, _| {
             let answers = step(&records)?;
             Ok(Box::new(move |_| {
                 answered.add_answers(
@@ -174,11 +177,11 @@ impl Piece {
 /// Has `records` wait for their turn at `step`.
 fn halfway(
     records: Records,
+    weight: Option<Weight>,
     step: impl FnOnce(Records, Idle<'_>) -> Result<Work<Answered>, Error> + Send + 'static,
 ) -> Stage<Answered> {
     Stage::Halfway(Halfway {
-        bytes: records.used + 2 * size_of_val(&records.puzzles[..]) + size_of::<Answered>(),
-        size: Some(records.used),
+        weight,
         is_last: records.stop.is_some(),
         step: Box::new(move |idle| step(records, idle)),
     })

@@ -13,7 +13,7 @@ use crate::puzzle::CELLS;
 /// The most output that a batch should make, for each puzzle that the search likes to have at once.
 const BYTES_PER_PUZZLE: usize = 410;
 
-/// The puzzles in a paired chunk. It comes to the job's thread twice, but a larger one would be slower.
+/// The puzzles in a paired chunk. All are read before any is answered, so a larger one would leave the cache.
 const PAIRED_PUZZLES: usize = 8192;
 
 /// Into how many chunks a file is cut at the least, for each thread, so that all finish together.

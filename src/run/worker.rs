@@ -24,11 +24,18 @@ pub enum Stage<T> {
 pub struct Halfway<T> {
     /// It gives the rest of the work.
     pub step: Step<T>,
-    /// As for a [`Product`](super::ordered::Product).
-    pub bytes: usize,
-    pub size: Option<usize>,
+    /// With one, the piece makes way for others while it is parked. That pays if some take far longer
+    /// than others to get halfway.
+    pub weight: Option<Weight>,
     /// Whether the pieces after it do not count, so that their steps must not run.
     pub is_last: bool,
+}
+
+/// What a [`Product`](super::ordered::Product) tells of itself.
+#[derive(Clone, Copy)]
+pub struct Weight {
+    pub bytes: usize,
+    pub size: Option<usize>,
 }
 
 pub type Work<T> = Box<dyn FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send>;
@@ -39,12 +46,8 @@ type Outcome<T> = std::thread::Result<Result<T, Error>>;
 
 pub enum Message<T> {
     Follower(Place, Work<T>),
-    /// A piece waits for its turn, and has let go of its thread.
-    Parked {
-        time: Duration,
-        bytes: usize,
-        size: Option<usize>,
-    },
+    /// A piece makes way while it waits for its turn.
+    Parked(Weight, Duration),
     Ended {
         place: Place,
         time: Duration,
@@ -91,7 +94,7 @@ impl<T: Send + 'static> Worker<T> {
     }
 
     pub fn spawn(self, work: Work<T>) {
-        self.pool.clone().rayon().spawn(move || self.run(work));
+        self.pool.clone().rayon().spawn_fifo(move || self.run(work));
     }
 
     pub fn run(mut self, work: Work<T>) {
@@ -110,13 +113,11 @@ impl<T: Send + 'static> Worker<T> {
     fn take_turns(self, piece: Halfway<T>) {
         let shared = self.shared.clone();
         let mut due = shared.turnstile.arrive(self.place, (self, piece), |(worker, piece)| {
-            worker.parked_bytes = Some(piece.bytes);
-            worker.send(Message::Parked {
-                time: worker.time,
-                bytes: piece.bytes,
-                size: piece.size,
-            });
-            shared.bell.note_end();
+            if let Some(weight) = piece.weight {
+                worker.parked_bytes = Some(weight.bytes);
+                worker.send(Message::Parked(weight, worker.time));
+                shared.bell.note_end();
+            }
         });
         while let Some((worker, Halfway { step, is_last, .. })) = due.take() {
             let step = || catch_unwind(AssertUnwindSafe(|| step(&mut || worker.cancel.check())));
