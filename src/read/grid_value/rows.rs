@@ -29,7 +29,8 @@ impl RowStyle {
     /// Whether `line` is a row of digits and dashes.
     pub fn shows_dashes(line: Line<'_>) -> bool {
         let is_whole = |dashes| Separated::<9>::read(line.text, dashes).is_whole();
-        line.text.iter().any(u8::is_ascii_digit) && is_whole(true) && !is_whole(false)
+        let has_both = line.text.contains(&b'-') && line.text.iter().any(u8::is_ascii_digit);
+        has_both && is_whole(true) && !is_whole(false)
     }
 
     /// `line` less its label.
@@ -143,6 +144,10 @@ pub fn read_rows(text: &[u8]) -> Result<Grid, Fault> {
     let (mut assembler, mut grids, style) = (Assembler::default(), Vec::new(), RowStyle::of(text));
     for line in lines(text) {
         assembler.feed(line, 0, style, |assembled| grids.push(assembled));
+        // The rest cannot change the verdict, and may be pages of prose.
+        if grids.len() > 1 || grids.iter().any(|it| it.grid.is_err()) {
+            break;
+        }
     }
     grids.extend(assembler.close());
     match &grids[..] {
