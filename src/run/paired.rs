@@ -14,8 +14,8 @@ use crate::read::{
 };
 use crate::stash::Stash;
 
-/// The grids in a chunk, about.
-const CHUNK_GRIDS: usize = 8192;
+/// The grids in a chunk, about. A stream's blocks would have to be copied to make larger ones.
+const CHUNK_GRIDS: usize = 4096;
 
 pub struct Paired {
     reader: GridReader,

@@ -33,6 +33,8 @@ pub struct Portions {
     /// About the most records in each.
     batch: usize,
     chunk: usize,
+    /// In a chunk of a stream or of a short file.
+    small_chunk: usize,
     threads: usize,
     /// The share of `batch` that suits puzzles like the latest, if batches are joined.
     quarters: AtomicUsize,
@@ -52,7 +54,14 @@ impl Portions {
             _ if row_bytes <= CELLS + 1 => 2,
             _ => 1,
         };
-        Self { batch, chunk: batches * batch, threads: pool.threads(), quarters: 1.into() }
+        let small_chunk = batch.min(pool.batch_size());
+        Self {
+            batch,
+            chunk: batches * batch,
+            small_chunk,
+            threads: pool.threads(),
+            quarters: 1.into(),
+        }
     }
 
     pub fn joins(&self) -> bool {
@@ -62,7 +71,7 @@ impl Portions {
     /// The bytes of the largest chunk, for an input of which `available` are at hand.
     pub fn largest_chunk(&self, record_bytes: usize, available: usize) -> usize {
         let fair = available / (CHUNKS_PER_THREAD * self.threads);
-        fair.clamp(self.batch * record_bytes, self.chunk * record_bytes)
+        fair.clamp(self.small_chunk * record_bytes, self.chunk * record_bytes)
     }
 
     /// The most records to read next. It has room to spare, so that a chunk leaves no scrap of a batch.
