@@ -19,17 +19,17 @@ pub struct AnswerGrids {
 }
 
 impl AnswerGrids {
-    /// Takes the puzzles out of `batch`. Its headers are left out.
-    pub fn of_puzzles(batch: &mut Records) -> Self {
-        let mut entries = Vec::with_capacity(batch.records.len());
+    /// Trades its grids for the puzzles of `batch`, whose headers are left out.
+    pub fn take_puzzles(&mut self, batch: &mut Records) {
+        self.entries.clear();
         for (record, puzzle) in batch.iter().filter(|(record, _)| record.is_data()) {
-            entries.push(match (record.content, puzzle) {
+            self.entries.push(match (record.content, puzzle) {
                 (Content::Invalid(fault), _) => Err(fault.cause),
                 (_, Some(index)) if batch.marks_of(index).is_none() => Ok(index),
                 _ => Err(Cause::PencilMarks),
             });
         }
-        Self { grids: std::mem::take(&mut batch.puzzles), entries }
+        std::mem::swap(&mut self.grids, &mut batch.puzzles);
     }
 
     /// What [`Layout::grid`] gives for each of `records`, which were read from `text`.

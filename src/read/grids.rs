@@ -9,7 +9,6 @@ use super::holders::open;
 use super::layout::{Holder, Layout, Outline};
 use super::records::{Records, Stop};
 use crate::error::Error;
-use crate::puzzle::CELLS;
 
 /// It cuts chunks, which any thread may read. What they hold comes back to it in order.
 pub struct GridReader {
@@ -102,17 +101,20 @@ impl GridReader {
 }
 
 impl Chunk {
-    /// `batch` is room to work in.
-    pub fn read(self, batch: &mut Records) -> Grids {
-        let column = self.layout.outline().choice.main;
-        batch.puzzles.reserve(self.text.len() / CELLS);
+    /// `batch` is room to work in, and so is `spare`: fresh memory costs as much as reading does.
+    pub fn read(self, batch: &mut Records, spare: Grids) -> Grids {
+        let (column, Grids { mut grids, mut first_lines, .. }) =
+            (self.layout.outline().choice.main, spare);
         self.text.read(&*self.layout, self.offset, usize::MAX, batch);
         let records = batch.records.iter().filter(|record| record.is_data());
-        let first_lines = records.clone().map(|record| record.line).collect();
-        let grids = match self.is_prose {
-            true => AnswerGrids::in_column(&*self.layout, &self.text, records, column, true),
-            false => AnswerGrids::of_puzzles(batch),
-        };
+        first_lines.clear();
+        first_lines.extend(records.clone().map(|record| record.line));
+        match self.is_prose {
+            true => {
+                grids = AnswerGrids::in_column(&*self.layout, &self.text, records, column, true)
+            }
+            false => grids.take_puzzles(batch),
+        }
         Grids { grids, first_lines, bytes: batch.used, lines: batch.lines, stop: batch.stop }
     }
 }

@@ -80,7 +80,7 @@ impl Puzzles {
                 })));
             }
             let Some(chunk) = reader.next_chunk(CHUNK_BYTES, idle)? else { return Ok(None) };
-            let chunk = chunk.read(&mut self.batch);
+            let chunk = chunk.read(&mut self.batch, std::mem::take(&mut self.latest));
             self.lines_before = reader.lines;
             reader.pass(&chunk);
             (self.left, self.latest) = (0..chunk.grids.count(), chunk);

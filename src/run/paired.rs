@@ -1,5 +1,6 @@
 //! A second input, which the workers read a little ahead, and which is dealt out in step with the puzzles.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ pub struct Paired {
     /// The chunk that is being dealt out, and how much of it has been.
     latest: Arc<Grids>,
     dealt: usize,
+    /// The chunks before it. Once no piece needs one, its memory is used again.
+    earlier: VecDeque<Arc<Grids>>,
     counts_empty_lines: bool,
     taken: u64,
 }
@@ -66,13 +69,14 @@ impl Paired {
         let reader = GridReader::open(input, wanted, mmap, idle)?;
         let largest = CHUNK_GRIDS * reader.outline().record_bytes;
         let ahead = Ordered::new(pool, largest / 64, largest);
-        let (batches, latest, dealt, taken) = Default::default();
+        let (batches, latest, dealt, earlier, taken) = Default::default();
         Ok(Self {
             reader,
             ahead,
             batches,
             latest,
             dealt,
+            earlier,
             counts_empty_lines: wanted.is_prose,
             taken,
         })
@@ -138,7 +142,8 @@ impl Paired {
                 self.hand_out(chunk);
             }
             if let Some(chunk) = self.ahead.pop() {
-                (self.latest, self.dealt) = (Arc::new(chunk?), 0);
+                self.earlier.push_back(std::mem::replace(&mut self.latest, Arc::new(chunk?)));
+                self.dealt = 0;
                 if let Some(pages) = self.reader.pass(&self.latest) {
                     self.ahead.discard(pages);
                 }
@@ -155,10 +160,12 @@ impl Paired {
 
     fn hand_out(&mut self, chunk: Chunk) {
         let (batches, ahead) = (self.batches.clone(), self.ahead.most_running());
+        let unused = self.earlier.iter().position(|chunk| Arc::strong_count(chunk) == 1);
+        let spare = unused.and_then(|index| Arc::into_inner(self.earlier.remove(index)?));
         self.ahead.spawn(move |_| {
             chunk.text.prepare_cut(ahead);
             let mut batch = batches.take().unwrap_or_default();
-            let grids = chunk.read(&mut batch);
+            let grids = chunk.read(&mut batch, spare.unwrap_or_default());
             batches.put(batch);
             Ok(Stage::Done(grids))
         });
