@@ -122,19 +122,15 @@ impl Verify {
         )
     }
 
-    /// A wrong answer's cells are held to the puzzle's solution, or to one of them.
-    fn scores(
+    /// How many blanks each wrong answer has right, held to the puzzle's solution, or to one of them.
+    fn partial_credit(
         &self,
         batch: &Batch<'_>,
         answers: &[AnswerGrid<'_>],
         verdicts: &[Verdict],
         search: &mut Search<'_>,
-    ) -> Result<Vec<Score>, Error> {
-        let puzzles = &batch.records.puzzles;
-        let mut scores = Vec::from_iter(puzzles.iter().zip(verdicts).map(|(puzzle, verdict)| {
-            let (right, blanks) = (u64::from(verdict.is_right()), (CELLS - puzzle.clues()) as u64);
-            Score { answers: 1, right, blanks, right_blanks: right * blanks }
-        }));
+    ) -> Result<Vec<u8>, Error> {
+        let (puzzles, mut credit) = (&batch.records.puzzles, vec![0; answers.len()]);
         let is_wrong = |&(index, _): &(usize, &AnswerGrid<'_>)| {
             self.counts_cells && !verdicts[index].is_right()
         };
@@ -157,21 +153,21 @@ impl Verify {
             let is_right = |&cell: &usize| {
                 puzzles[index].0[cell] == 0 && answer.0[cell] == finding.solution.0[cell]
             };
-            scores[index].right_blanks = (0..CELLS).filter(is_right).count() as u64;
+            credit[index] = (0..CELLS).filter(is_right).count() as u8;
         }
-        Ok(scores)
+        Ok(credit)
     }
 
     fn add_to_groups(
         &self,
         batch: &Batch<'_>,
-        scores: &[Score],
+        score: impl Fn(usize) -> Score,
         search: &mut Search<'_>,
         tally: &mut Tally,
     ) -> Result<(), Error> {
         let Some((by, fields)) = self.grading.by.as_ref().zip(self.group_fields.get()) else {
             let all = tally.scores.entry(String::new()).or_default();
-            scores.iter().for_each(|&score| *all += score);
+            (0..batch.records.puzzles.len()).for_each(|puzzle| *all += score(puzzle));
             return Ok(());
         };
         // What a field's search finds is no part of this job's totals.
@@ -181,7 +177,7 @@ impl Verify {
             if let Some(puzzle) = puzzle {
                 let values: Vec<_> = row.iter().map(|value| value.text()).collect();
                 let group = String::from_utf8_lossy(&values.join(&b", "[..])).into_owned();
-                *tally.scores.entry(group).or_default() += scores[puzzle];
+                *tally.scores.entry(group).or_default() += score(puzzle);
             }
         });
         Ok(())
@@ -269,8 +265,14 @@ impl Operation for Verify {
         }));
         stint.tally.totals.wrong =
             verdicts.iter().filter(|verdict| !verdict.is_right()).count() as u64;
-        let scores = self.scores(batch, &answers, &verdicts, search)?;
-        self.add_to_groups(batch, &scores, search, &mut stint.tally)?;
+        let credit = self.partial_credit(batch, &answers, &verdicts, search)?;
+        let score = |puzzle: usize| {
+            let is_right = verdicts[puzzle].is_right();
+            let blanks = (CELLS - batch.records.puzzles[puzzle].clues()) as u64;
+            let right_blanks = if is_right { blanks } else { credit[puzzle].into() };
+            Score { answers: 1, right: is_right.into(), blanks, right_blanks }
+        };
+        self.add_to_groups(batch, score, search, &mut stint.tally)?;
         Ok(Answers::column(Values::Verdicts(verdicts)))
     }
 

@@ -26,7 +26,7 @@ impl Verdict {
 
     /// Whether it keeps the rules and the givens. Any solution does.
     pub fn is_right(&self) -> bool {
-        self.0 == Ok(Ok(()))
+        matches!(self.0, Ok(Ok(())))
     }
 }
 
