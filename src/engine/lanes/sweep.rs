@@ -24,14 +24,15 @@ pub struct Round<V> {
 
 /// What one sweep saw.
 struct Swept<V> {
-    /// The number of digits that are placed in their boxes.
-    placed: V,
-    /// The number of cells with several candidates.
-    open: V,
-    /// The digits that every box of a band has either placed, or in several cells. Any other has no cell,
-    /// or must share its only one.
-    covered: V,
+    /// The number of digits that have no place yet in their boxes. On a sound board, as many cells are open.
+    unplaced: V,
+    /// [`SOUND`], or less if the sweep met a contradiction.
+    tally: V,
 }
+
+/// A box counts each cell, as open or by its naked single, and each digit, as shared or by the cell that it
+/// hides in. An empty cell, a repeated single, a missing digit and two that hide in one cell are each a count short.
+const SOUND: u32 = 2 * CELLS as u32;
 
 /// The word that is the `i`th of `stack`, in reading order.
 const fn word(stack: usize, i: usize) -> usize {
@@ -94,11 +95,9 @@ pub fn clear_peers<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) {
 /// Sweeps twice. A contradiction never heals, so it is enough to look for one at the end.
 #[inline(always)]
 pub fn round<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> Round<V> {
-    let placed_before = sweep(simd, boards).placed;
-    let Swept { placed, open, covered } = sweep(simd, boards);
-    // A cell that is empty, or repeats a digit in its box, is not open and yet places nothing.
-    let broken = covered ^ DIGITS | (open + placed) ^ CELLS as u32;
-    Round { open, progress: placed - placed_before, broken }
+    let before = sweep(simd, boards).unplaced;
+    let Swept { unplaced, tally } = sweep(simd, boards);
+    Round { open: unplaced, progress: before - unplaced, broken: tally ^ SOUND }
 }
 
 /// The digits that locked candidates along rows would take off boards that have just been swept. If there
@@ -118,8 +117,8 @@ pub fn locked_out<S: Simd, V: Words<S>>(boards: &Boards<V>) -> V {
 #[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
 #[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
 fn sweep<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> Swept<V> {
-    let (mut open, mut covered) = (V::splat(simd, 0), V::splat(simd, DIGITS));
-    let [a, b, c] = unroll!(stack in 3 => {
+    let mut counted_cells = V::splat(simd, 0);
+    let stacks = unroll!(stack in 3 => {
         // Locked candidates along rows, then along columns.
         let cells = unroll!(i in 9 => boards[word(stack, i)]);
         let by_row = allowed(row_triads(boards, (stack + 1) % 3), row_triads(boards, (stack + 2) % 3));
@@ -136,28 +135,38 @@ fn sweep<S: Simd, V: Words<S>>(simd: S, boards: &mut Boards<V>) -> Swept<V> {
             fused!(cell = cells[i], row = by_row[i / 3], column = by_column[i % 3] => cell & row & column)
         });
 
-        // Hidden singles. After the step above, one in a row or column is one in its box too.
+        // A digit that is not shared is a hidden single. After the step above, one in a row or column
+        // is one in its box too.
         let columns = unroll!(c in 3 => columns[c] & by_column[c]);
         let rows = unroll!(r in 3 => any(unroll!(c in 3 => cells[3 * r + c])));
         let shared = twice(rows) | twice(columns);
-        let cells = unroll!(i in 9 => cells[i] & (cells[i] & !shared).or_any_digit());
 
-        // Naked singles leave their box. The next locked candidates take them off their lines.
-        let mut placed = V::splat(simd, 0);
+        // Naked singles leave their box, and the next locked candidates take them off their lines. Hidden
+        // ones are in no other cell, so this need not wait for them, and a CPU can work on both at once.
+        let mut naked = V::splat(simd, 0);
         let if_single = unroll!(i in 9 => {
             let several = cells[i].without_lowest().one_if_occupied();
-            open += several;
+            counted_cells += several;
             // One more than all nine candidates is none of them.
             let if_single = several + DIGITS;
-            placed = fused!(placed, cell = cells[i], if_single => placed | cell & if_single);
+            naked = fused!(naked, cell = cells[i], if_single => naked | cell & if_single);
             if_single
         });
         unroll!(i in 9 => {
-            boards[word(stack, i)] = fused!(cell = cells[i], placed, if_single = if_single[i] => cell & !placed | cell & if_single);
+            let hidden = cells[i] & !shared;
+            counted_cells += hidden.one_if_occupied();
+            let left = fused!(cell = cells[i], naked, if_single = if_single[i] => cell & !naked | cell & if_single);
+            boards[word(stack, i)] = left & hidden.or_any_digit();
         });
-        covered = fused!(covered, shared, placed => covered & (shared | placed));
-        placed
+        [naked, shared]
     });
-    let placed = (a ^ b ^ c).count_ones() + (twice([a, b, c]).count_ones() << 1);
-    Swept { placed, open: (open + (open >> 10) + (open >> 20)) & ANY_DIGIT, covered }
+    let [naked, shared] = unroll!(kind in 2 => unroll!(stack in 3 => stacks[stack][kind]));
+    let unplaced = count_digits(unroll!(stack in 3 => shared[stack] & !naked[stack]));
+    let cells = (counted_cells + (counted_cells >> 10) + (counted_cells >> 20)) & ANY_DIGIT;
+    Swept { unplaced, tally: cells + count_digits(naked) + count_digits(shared) }
+}
+
+#[inline(always)]
+fn count_digits<S: Simd, V: Words<S>>([a, b, c]: [V; 3]) -> V {
+    (a ^ b ^ c).count_ones() + (twice([a, b, c]).count_ones() << 1)
 }
