@@ -15,6 +15,7 @@ mod shared_searchers;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 pub use backend::Backend;
 pub use free_digits::FreeDigits;

@@ -4,11 +4,12 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 use super::cuda::Gpu;
 use super::request::{Finding, Goal, Sink, Starts};
 use super::shared_searchers::SharedSearchers;
+use super::threads::Threads;
 use super::{Backend, Engine, big_count};
 use crate::cancel::Cancel;
 use crate::error::Error;
@@ -31,7 +32,7 @@ pub struct PoolOptions {
 /// Threads to search on.
 pub struct Pool {
     options: PoolOptions,
-    rayon: ThreadPool,
+    threads: Threads,
     searchers: Arc<SharedSearchers>,
     gpu: Option<Gpu>,
 }
@@ -39,7 +40,8 @@ pub struct Pool {
 impl Pool {
     /// Starts the threads, or says why the back end cannot run.
     pub fn new(mut options: PoolOptions) -> Result<Self, Error> {
-        let mut gpu = None;
+        // Whoever names a number of threads should hear at once if it cannot be had.
+        let (mut gpu, at_once) = (None, options.threads.max(1));
         if (options.engine, options.backend) == (Engine::Lanes, Backend::Cuda) {
             if options.threads == 0 || options.threads > Gpu::MOST_THREADS {
                 options.threads = Gpu::MOST_THREADS;
@@ -50,19 +52,28 @@ impl Pool {
             options.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
         }
         let searchers = Arc::new(SharedSearchers::new(options.engine, options.backend)?);
-        let rayon = ThreadPoolBuilder::new().num_threads(options.threads).build();
-        let rayon = rayon.map_err(|cause| {
+        let threads = Threads::new(options.threads, at_once).map_err(|cause| {
             Error::Usage(format!("cannot start {} threads: {cause}", options.threads))
         })?;
-        Ok(Self { options, rayon, searchers, gpu })
+        Ok(Self { options, threads, searchers, gpu })
     }
 
     /// The threads, on which to call [`search`](Self::search).
     pub fn rayon(&self) -> &ThreadPool {
-        &self.rayon
+        self.threads.all()
     }
 
-    /// How many there are.
+    /// Queues a piece of a job's work.
+    pub(crate) fn spawn(&self, work: impl FnOnce() + Send + 'static) {
+        self.threads.spawn(work);
+    }
+
+    /// On one of the threads, runs a piece that it has queued itself. Returns whether there was one.
+    pub(crate) fn run_own_work(&self) -> bool {
+        self.threads.run_own_work()
+    }
+
+    /// How many threads there are.
     pub fn threads(&self) -> usize {
         self.options.threads
     }
@@ -146,7 +157,7 @@ impl Pool {
             if finding.solutions == SHARE_FROM {
                 self.searchers.solutions.fetch_sub(SHARE_FROM, Relaxed);
                 finding.solutions =
-                    big_count::count(puzzle, goal.limit, &self.searchers, &self.rayon, cancel)?;
+                    big_count::count(puzzle, goal.limit, &self.searchers, self.rayon(), cancel)?;
             }
         }
         Ok(())

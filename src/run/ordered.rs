@@ -9,7 +9,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Select, unbounded};
-use rayon::Yield;
 
 use super::bell::Bell;
 use super::turnstile::{Place, Turnstile};
@@ -205,7 +204,7 @@ impl<T: Product> Ordered<T> {
     /// Waits a moment for results to collect, or for a block of input.
     pub fn wait(&self, blocks: Option<&Blocks>) {
         // A step that waits on a worker may be all that keeps its own pieces from running.
-        if self.pool.rayon().yield_local() == Some(Yield::Executed) {
+        if self.pool.run_own_work() {
             return;
         }
         let Some(blocks) = blocks else {

@@ -94,7 +94,7 @@ impl<T: Send + 'static> Worker<T> {
     }
 
     pub fn spawn(self, work: Work<T>) {
-        self.pool.clone().rayon().spawn_fifo(move || self.run(work));
+        self.pool.clone().spawn(move || self.run(work));
     }
 
     pub fn run(mut self, work: Work<T>) {
