@@ -142,6 +142,18 @@ fn an_endless_count_shows_progress_and_stops_at_a_signal() {
 }
 
 #[test]
+fn a_run_that_is_stuck_writing_ends_soon_after_a_signal() {
+    for name in ["INT", "TERM"] {
+        let desk = Desk::new();
+        let mut child = spawn(desk.save("in", "$E\n"), "solutions --limit none in");
+        // The first write is larger than a pipe holds, and no one reads further.
+        let mut unread = BufReader::new(child.stdout.take().unwrap());
+        unread.read_line(&mut String::new()).unwrap();
+        signal(child, name).gives(130, "").says("interrupted");
+    }
+}
+
+#[test]
 fn an_interrupted_or_killed_run_resumes_to_the_same_bytes_in_every_format() {
     let text = fill("id,puzzle\n0,$C\nbad\n")
         + &MINIMAL.lines().map(|puzzle| format!("1,{puzzle}\r\n")).collect::<String>();
