@@ -17,8 +17,8 @@ pub struct Outlet(Sender<io::Result<Block>>);
 
 pub fn spawn(produce: impl FnOnce(&mut Outlet) -> io::Result<()> + Send + 'static) -> Blocks {
     let (sender, receiver) = bounded(BLOCKS_AHEAD);
-    std::thread::spawn(move || {
-        let mut outlet = Outlet(sender);
+    let mut outlet = Outlet(sender.clone());
+    let started = std::thread::Builder::new().spawn(move || {
         // Left alone, a panic would close the channel just as the end of the input does.
         let produced = catch_unwind(AssertUnwindSafe(|| produce(&mut outlet)));
         if let Err(error) =
@@ -28,6 +28,9 @@ pub fn spawn(produce: impl FnOnce(&mut Outlet) -> io::Result<()> + Send + 'stati
             _ = outlet.0.send(Err(error));
         }
     });
+    if let Err(cause) = started {
+        _ = sender.send(Err(io::Error::other(format!("cannot start a thread: {cause}"))));
+    }
     receiver
 }
 
