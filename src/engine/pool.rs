@@ -1,6 +1,5 @@
 //! A pool of threads and their engines, which can also share one big count.
 
-use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -31,41 +30,39 @@ pub struct PoolOptions {
 
 /// Threads to search on.
 pub struct Pool {
-    options: PoolOptions,
+    engine: Engine,
     threads: Threads,
     searchers: Arc<SharedSearchers>,
     gpu: Option<Gpu>,
 }
 
 impl Pool {
-    /// Starts the threads, or says why the back end cannot run.
-    pub fn new(mut options: PoolOptions) -> Result<Self, Error> {
-        // Whoever names a number of threads should hear at once if it cannot be had.
-        let (mut gpu, at_once) = (None, options.threads.max(1));
-        if (options.engine, options.backend) == (Engine::Lanes, Backend::Cuda) {
-            if options.threads == 0 || options.threads > Gpu::MOST_THREADS {
-                options.threads = Gpu::MOST_THREADS;
-            }
-            gpu = Some(Gpu::open(options.threads)?);
-            options.backend = Backend::Auto;
-        } else if options.threads == 0 {
-            options.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
-        }
-        let searchers = Arc::new(SharedSearchers::new(options.engine, options.backend)?);
-        let threads = Threads::new(options.threads, at_once).map_err(|cause| {
-            Error::Usage(format!("cannot start {} threads: {cause}", options.threads))
-        })?;
-        Ok(Self { options, threads, searchers, gpu })
+    /// Fails if the back end cannot run, or a number of threads is named that cannot be had.
+    pub fn new(PoolOptions { engine, backend, threads }: PoolOptions) -> Result<Self, Error> {
+        let is_cuda = (engine, backend) == (Engine::Lanes, Backend::Cuda);
+        let count = match threads {
+            _ if !is_cuda => threads,
+            0 => Gpu::MOST_THREADS,
+            _ => threads.min(Gpu::MOST_THREADS),
+        };
+        let gpu = is_cuda.then(|| Gpu::open(count)).transpose()?;
+        let searchers =
+            Arc::new(SharedSearchers::new(engine, if is_cuda { Backend::Auto } else { backend })?);
+        let threads = match count {
+            0 => Threads::for_each_core(),
+            _ => Threads::counted(count, threads.max(1))?,
+        };
+        Ok(Self { engine, threads, searchers, gpu })
     }
 
-    /// The threads, on which to call [`search`](Self::search).
-    pub fn rayon(&self) -> &ThreadPool {
+    /// The threads, on which to call [`search`](Self::search). It fails if the system refuses them all.
+    pub fn rayon(&self) -> Result<&ThreadPool, Error> {
         self.threads.all()
     }
 
-    /// Queues a piece of a job's work.
-    pub(crate) fn spawn(&self, work: impl FnOnce() + Send + 'static) {
-        self.threads.spawn(work);
+    /// The same, with only as many started as one more piece of a job's work calls for.
+    pub(crate) fn for_a_piece(&self) -> Result<&ThreadPool, Error> {
+        self.threads.for_a_piece()
     }
 
     /// On one of the threads, runs a piece that it has queued itself. Returns whether there was one.
@@ -75,7 +72,7 @@ impl Pool {
 
     /// How many threads there are.
     pub fn threads(&self) -> usize {
-        self.options.threads
+        self.threads.count()
     }
 
     /// The card that searches, if one does.
@@ -91,7 +88,7 @@ impl Pool {
     /// The most puzzles worth giving to one [`search`](Self::search). The scalar engines gain nothing
     /// from more, and may spend seconds on each.
     pub fn batch_size(&self) -> usize {
-        match (&self.gpu, self.options.engine) {
+        match (&self.gpu, self.engine) {
             (Some(gpu), _) => gpu.batch_size(),
             (None, Engine::Lanes) => 4096,
             (None, Engine::Mrv) => 256,
@@ -101,7 +98,7 @@ impl Pool {
 
     /// Whether a batch may take so little time that handing it to a thread counts.
     pub(crate) fn is_quick_on_the_cpu(&self) -> bool {
-        self.gpu.is_none() && self.options.engine == Engine::Lanes
+        self.gpu.is_none() && self.engine == Engine::Lanes
     }
 
     /// Searches on the calling thread, except that idle threads join in big counts.
@@ -146,7 +143,7 @@ impl Pool {
         findings: &mut [Finding],
         cancel: &Cancel,
     ) -> Result<(), Error> {
-        let is_shared = self.threads() > 1 && goal.limit > SHARE_FROM;
+        let is_shared = goal.limit > SHARE_FROM && self.threads() > 1;
         let alone = if is_shared { Goal { limit: SHARE_FROM, ..goal } } else { goal };
         self.searchers
             .search(Starts::Givens(puzzles), alone, findings, None, |_| cancel.is_cancelled())?;
@@ -157,7 +154,7 @@ impl Pool {
             if finding.solutions == SHARE_FROM {
                 self.searchers.solutions.fetch_sub(SHARE_FROM, Relaxed);
                 finding.solutions =
-                    big_count::count(puzzle, goal.limit, &self.searchers, self.rayon(), cancel)?;
+                    big_count::count(puzzle, goal.limit, &self.searchers, self.rayon()?, cancel)?;
             }
         }
         Ok(())

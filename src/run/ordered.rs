@@ -77,7 +77,7 @@ impl<T: Product> Ordered<T> {
 
     /// Has a worker drop what is slow to drop.
     pub fn discard(&self, litter: impl Send + 'static) {
-        self.pool.rayon().spawn(move || drop(litter));
+        _ = self.pool.rayon().map(|rayon| rayon.spawn(move || drop(litter)));
     }
 
     /// The size that should take [`PIECE_TIME`], judging by the latest piece. A puzzle costs from tens

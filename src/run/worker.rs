@@ -94,7 +94,10 @@ impl<T: Send + 'static> Worker<T> {
     }
 
     pub fn spawn(self, work: Work<T>) {
-        self.pool.clone().spawn(move || self.run(work));
+        match self.pool.clone().for_a_piece() {
+            Ok(rayon) => rayon.spawn_fifo(move || self.run(work)),
+            Err(error) => self.end(Ok(Err(error))),
+        }
     }
 
     pub fn run(mut self, work: Work<T>) {

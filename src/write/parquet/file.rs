@@ -98,7 +98,7 @@ impl ParquetFile {
         };
         let group: Group = Arc::new(LazyLock::new(Box::new(encode)));
         self.waiting.push_back(group.clone());
-        self.pool.rayon().spawn(move || _ = LazyLock::force(&group));
+        _ = self.pool.rayon().map(|rayon| rayon.spawn(move || _ = LazyLock::force(&group)));
         self.count = 0;
     }
 

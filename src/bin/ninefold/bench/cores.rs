@@ -30,7 +30,7 @@ pub fn kinds() -> Result<Vec<Kind>> {
 /// Gives each thread the next of `cores`, going round.
 pub fn pin(pool: &Pool, cores: &[CoreId]) -> Result<()> {
     let pinned = pool
-        .rayon()
+        .rayon()?
         .broadcast(|thread| core_affinity::set_for_current(cores[thread.index() % cores.len()]));
     ensure!(!pinned.contains(&false), CANNOT_PIN);
     Ok(())

@@ -43,7 +43,7 @@ impl<'a> SearchTrial<'a> {
         let (threads, stop) = (self.pool.threads(), &Cancel::new());
         let (sender, receiver) = unbounded();
         let (blank, unfinished) = (&Timeline::start(slice, slices), &AtomicUsize::new(threads));
-        self.pool.rayon().in_place_scope(|scope| {
+        self.pool.rayon()?.in_place_scope(|scope| {
             scope.spawn_broadcast(move |_, _| {
                 _ = sender.send(self.search_on_this_thread(blank.clone(), unfinished, stop));
             });
