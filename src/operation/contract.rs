@@ -106,6 +106,11 @@ impl Needs {
         Self { needs_whole_input: Some(reason), remembers: true, ..Self::default() }
     }
 
+    /// Whether it is done with a few grids in a moment, whatever they are. Pencil marks may take minutes.
+    pub fn is_brief(&self) -> bool {
+        !self.is_slow && self.makes.is_none()
+    }
+
     /// Whether it answers every batch whole and by itself, and takes as many puzzles as the search.
     pub fn is_plain(&self) -> bool {
         !(self.pauses || self.remembers || self.most_puzzles.is_some())

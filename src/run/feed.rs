@@ -11,6 +11,7 @@ use super::piece::Piece;
 use super::plan::Plan;
 use super::resume::Mark;
 use super::shard::lines_before;
+use super::worker::Worker;
 use crate::error::Error;
 use crate::operation::Cursor;
 use crate::read::{Idle, Inspected, Origin, Source, Text};
@@ -89,12 +90,20 @@ impl<'a> Feed<'a> {
             let lines_before = self.number_lines(&text, offset, idle)?;
             self.unanswered.push((offset, text.clone()));
             let (plan, origin) = (self.plan.clone(), self.origin.clone());
-            let ahead = ordered.most_running();
-            ordered.spawn(move |worker| {
-                text.prepare_cut(ahead);
+            let piece = Piece { plan, origin, text, offset, lines_before: 0, cursor };
+            let is_brief =
+                ordered.may_run_here() && self.source.available().is_empty() && piece.is_brief();
+            let ahead = if is_brief { 0 } else { ordered.most_running() };
+            let work = move |worker: &Worker<Answered>| {
+                piece.text.prepare_cut(ahead);
                 let lines_before = lines_before.map_or(0, |count| count());
-                Piece { plan, origin, text, offset, lines_before, cursor }.work(None, worker)
-            });
+                Piece { lines_before, ..piece }.work(None, worker)
+            };
+            if is_brief {
+                ordered.run_here(work);
+                break;
+            }
+            ordered.spawn(work);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::sync::Arc;
 
 use super::collect::Collect;
-use super::ordered::{Ordered, Product};
+use super::ordered::{FEW, Ordered, Product};
 use super::plan::Buffers;
 use super::worker::{Halfway, Stage, Step, Weight, Worker};
 use crate::cancel::Cancel;
@@ -14,9 +14,6 @@ use crate::operation::{Bookmark, Cursor, Ending, Operation, Stint, Tally};
 use crate::puzzle::{Candidates, Grid};
 use crate::read::grid_value::GridValue;
 use crate::read::{Batch, Numbers, Origin, Records, Role};
-
-/// So few puzzles are solved sooner than another thread wakes.
-const FEW: usize = 16;
 
 struct Plan<T> {
     operation: Box<dyn Operation>,
@@ -168,10 +165,11 @@ impl<I: Iterator<Item = (GridValue, Grid)>, T: Send + 'static> InMemory<I, T> {
                     grids.answers.extend((needs.role == Role::Graded).then_some(answer));
                 }
                 self.taken += grids.puzzles.len() as u64;
+                let is_brief =
+                    self.taken <= FEW as u64 && needs.is_brief() && grids.marks.is_empty();
                 let (plan, grids) = (self.plan.clone(), Arc::new(grids));
                 let piece = move |worker: &Worker<_>| work(plan, grids, Default::default(), worker);
-                let is_quick = self.taken <= FEW as u64 && !needs.is_slow && needs.makes.is_none();
-                if is_quick && self.items.peek().is_none() {
+                if is_brief && ordered.may_run_here() && self.items.peek().is_none() {
                     ordered.run_here(piece)
                 } else {
                     ordered.spawn(piece)

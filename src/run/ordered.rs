@@ -22,6 +22,9 @@ use crate::read::{Blocks, TICK};
 /// threads finish together.
 const PIECE_TIME: Duration = Duration::from_millis(8);
 
+/// So few puzzles are solved sooner than another thread wakes.
+pub const FEW: usize = 16;
+
 /// A piece's result, which may have to wait its turn.
 pub trait Product: Send + 'static {
     /// The memory that it holds meanwhile.
@@ -87,6 +90,10 @@ impl<T: Product> Ordered<T> {
     }
 
     pub fn has_room(&self) -> bool {
+        self.is_empty() || self.is_within_budget()
+    }
+
+    fn is_within_budget(&self) -> bool {
         let threads = self.pool.threads();
         // A GPU's results are large, and behind one slow batch its other streams must go on.
         let mebibytes = 16 + threads * if self.needs_full_pieces() { 24 } else { 4 };
@@ -124,13 +131,20 @@ impl<T: Product> Ordered<T> {
         self.worker(place).spawn(Box::new(work));
     }
 
-    /// The same, but on the calling thread: for a piece that takes less time than waking another.
+    /// Whether a piece of [`FEW`] grids could be [run here](Self::run_here). Nothing can cancel it meanwhile,
+    /// and the other engines may take seconds.
+    pub fn may_run_here(&self) -> bool {
+        self.is_empty() && self.pool.is_quick_on_the_cpu()
+    }
+
+    /// Adds a piece and does it on the calling thread, if that takes less time than to start or wake another.
     pub fn run_here(
         &mut self,
         work: impl FnOnce(&Worker<T>) -> Result<Stage<T>, Error> + Send + 'static,
     ) {
         let place = self.take_place();
         self.worker(place).run(Box::new(work));
+        self.collect();
     }
 
     fn take_place(&mut self) -> Place {

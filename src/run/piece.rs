@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::answered::{Account, Answered};
+use super::ordered::FEW;
 use super::plan::Plan;
 use super::worker::{Halfway, Stage, Weight, Work, Worker};
 use crate::engine::Search;
 use crate::error::Error;
 use crate::operation::{Bookmark, Cursor, Ending, InOrder, Stint};
+use crate::puzzle::CELLS;
 use crate::read::{AnswerGrid, Batch, Cause, Fault, Idle, Origin, Records, Text};
 use crate::write::Answers;
 
@@ -23,6 +25,19 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// Whether it is a few grids, which the operation answers in a moment and without waiting for input.
+    pub fn is_brief(&self) -> bool {
+        let has_marks = || {
+            let mut records = Records::default();
+            self.read(&mut records);
+            !records.marks.is_empty()
+        };
+        self.text.len() <= FEW * (CELLS + 1)
+            && self.plan.operation.needs().is_brief()
+            && self.plan.paired.is_none()
+            && !has_marks()
+    }
+
     pub fn work(
         self,
         bookmark: Bookmark,

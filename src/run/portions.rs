@@ -35,7 +35,6 @@ pub struct Portions {
     chunk: usize,
     /// In a chunk of a stream or of a short file.
     small_chunk: usize,
-    threads: usize,
     /// The share of `batch` that suits puzzles like the latest, if batches are joined.
     quarters: AtomicUsize,
 }
@@ -55,13 +54,7 @@ impl Portions {
             _ => 1,
         };
         let small_chunk = batch.min(pool.batch_size());
-        Self {
-            batch,
-            chunk: batches * batch,
-            small_chunk,
-            threads: pool.threads(),
-            quarters: 1.into(),
-        }
+        Self { batch, chunk: batches * batch, small_chunk, quarters: 1.into() }
     }
 
     pub fn joins(&self) -> bool {
@@ -69,9 +62,13 @@ impl Portions {
     }
 
     /// The bytes of the largest chunk, for an input of which `available` are at hand.
-    pub fn largest_chunk(&self, record_bytes: usize, available: usize) -> usize {
-        let fair = available / (CHUNKS_PER_THREAD * self.threads);
-        fair.clamp(self.small_chunk * record_bytes, self.chunk * record_bytes)
+    pub fn largest_chunk(&self, record_bytes: usize, available: usize, pool: &Pool) -> usize {
+        let small = self.small_chunk * record_bytes;
+        // A short run need not count the cores.
+        if available <= small {
+            return small;
+        }
+        (available / (CHUNKS_PER_THREAD * pool.threads())).clamp(small, self.chunk * record_bytes)
     }
 
     /// The most records to read next. It has room to spare, so that a chunk leaves no scrap of a batch.
@@ -107,8 +104,9 @@ mod tests {
 
     #[test]
     fn only_a_long_file_gets_chunks_of_several_batches() {
-        let portions = Portions::new(&pool(2), Chunking::Joined, 3, usize::MAX);
-        let records = |available: usize| portions.largest_chunk(82, available * 82) / 82;
+        let pool = &pool(2);
+        let portions = Portions::new(pool, Chunking::Joined, 3, usize::MAX);
+        let records = |available: usize| portions.largest_chunk(82, available * 82, pool) / 82;
         assert_eq!([1000, 160_000, 10_000_000].map(records), [4096, 10_000, 16_384]);
     }
 

@@ -73,9 +73,11 @@ impl Runner<'_, '_, '_> {
                 Replayed::Finished => continue,
                 Replayed::Unfinished => {}
             }
-            let largest = plan
-                .portions
-                .largest_chunk(layout.outline().record_bytes, source.available().len());
+            let largest = plan.portions.largest_chunk(
+                layout.outline().record_bytes,
+                source.available().len(),
+                &self.pool,
+            );
             let largest = self.settings.largest_chunk.unwrap_or(largest);
             let ordered = Ordered::new(
                 self.pool.clone(),

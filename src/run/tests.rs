@@ -10,7 +10,8 @@ use super::*;
 use crate::operation::Totals;
 use crate::testing::{MINIMAL, cases};
 use crate::{
-    Cancel, Description, Duplicates, Error, Format, Grading, Grid, Input, Kind, Puzzles, Recipe,
+    Backend, Cancel, Candidates, Description, Duplicates, Engine, Error, Format, Grading, Grid,
+    Input, Kind, Puzzles, Recipe,
 };
 
 fn partial_file(output: &Path) -> std::path::PathBuf {
@@ -222,6 +223,18 @@ fn cancel_after(
         }
     });
     assert!(matches!(job.run_to_file(inputs, output), Err(Error::Cancelled)));
+}
+
+#[test]
+fn a_lone_puzzle_that_may_be_slow_can_be_cancelled() {
+    fn is_cancelled(engine: Engine, puzzle: impl Puzzle) -> bool {
+        let (cancel, solver) = (Cancel::new(), ParallelSolver::with(1, engine, Backend::Auto));
+        let puzzles = std::iter::once(puzzle).inspect(|_| cancel.cancel());
+        let first = solver.unwrap().cancel_on(&cancel).solve(puzzles).next();
+        matches!(first, Some(Err(Error::Cancelled)))
+    }
+    assert!(is_cancelled(Engine::Lanes, Candidates::of(&Grid::EMPTY)));
+    assert!(is_cancelled(Engine::Backtrack, Grid::EMPTY));
 }
 
 #[test]

@@ -154,6 +154,27 @@ fn a_run_that_is_stuck_writing_ends_soon_after_a_signal() {
 }
 
 #[test]
+fn only_a_few_grids_are_answered_with_no_thread() {
+    let desk = Desk::new();
+    desk.save("one", "$P\n").save("many", MINIMAL).save("marks", &"123456789".repeat(81));
+    // No system has room for such a stack.
+    let run = |job: &str| shell(&desk, &format!("RUST_MIN_STACK={} $0 {job}", 1_u64 << 60));
+    run("solve one").gives(0, "$S\n");
+    run("dedupe one one").gives(0, "$P\n");
+    for job in [
+        "solve many",
+        "solve marks",
+        "solve one --engine mrv",
+        "solve one -j 2",
+        "solve <one",
+        "count one --limit 3",
+        "verify one --answers one",
+    ] {
+        run(job).fails("cannot start");
+    }
+}
+
+#[test]
 fn an_interrupted_or_killed_run_resumes_to_the_same_bytes_in_every_format() {
     let text = fill("id,puzzle\n0,$C\nbad\n")
         + &MINIMAL.lines().map(|puzzle| format!("1,{puzzle}\r\n")).collect::<String>();
