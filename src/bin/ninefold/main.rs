@@ -24,6 +24,11 @@ use ninefold::Error;
 use commands::Command;
 use terminal::{Exit, say};
 
+// Loading the unwinder as a shared library would take a twentieth of a short run.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[link(name = "gcc_eh", kind = "static")]
+unsafe extern "C" {}
+
 const AFTER_HELP: &str = "Exit codes:
     0  done
     1  done, but a puzzle was unsolvable or ambiguous, or an answer wrong
