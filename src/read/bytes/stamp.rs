@@ -58,7 +58,7 @@ impl Stamp {
 }
 
 fn checksum_ends(mut file: &File, length: u64) -> io::Result<u32> {
-    let mut ends = Vec::new();
+    let mut ends = Vec::with_capacity(2 * length.min(END) as usize);
     for start in [0, length.saturating_sub(END)] {
         file.seek(SeekFrom::Start(start))?;
         file.take(length.min(END)).read_to_end(&mut ends)?;
