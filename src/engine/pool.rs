@@ -65,6 +65,13 @@ impl Pool {
         self.threads.for_a_piece()
     }
 
+    /// Has a thread drop what is slow to drop, if one has started.
+    pub(crate) fn discard(&self, litter: impl Send + 'static) {
+        if let Some(rayon) = self.threads.running() {
+            rayon.spawn(move || drop(litter));
+        }
+    }
+
     /// On one of the threads, runs a piece that it has queued itself. Returns whether there was one.
     pub(crate) fn run_own_work(&self) -> bool {
         self.threads.run_own_work()

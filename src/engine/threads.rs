@@ -80,9 +80,14 @@ impl Threads {
         }
     }
 
+    /// The pool, if any of its threads has started.
+    pub fn running(&self) -> Option<&ThreadPool> {
+        self.begun.get().map(|begun| &begun.rayon)
+    }
+
     /// On one of the threads, runs a piece that it has queued itself. Returns whether there was one.
     pub fn run_own_work(&self) -> bool {
-        self.begun.get().is_some_and(|begun| begun.rayon.yield_local() == Some(Yield::Executed))
+        self.running().is_some_and(|rayon| rayon.yield_local() == Some(Yield::Executed))
     }
 }
 

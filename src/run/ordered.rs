@@ -47,6 +47,8 @@ pub struct Ordered<T> {
     next_place: Place,
     /// It leaves out pieces that have made way. Until they end, those count as `held_bytes`.
     running: usize,
+    /// The pieces that have made way and not yet ended.
+    parked: usize,
     held_bytes: usize,
     size: usize,
     largest: usize,
@@ -57,7 +59,8 @@ impl<T: Product> Ordered<T> {
     pub fn new(pool: Arc<Pool>, first: usize, largest: usize) -> Self {
         // No more than three messages can be on their way for each piece.
         let (sender, receiver) = unbounded();
-        let (abandon, results, waiting, next_place, running, held_bytes) = Default::default();
+        let (abandon, results, waiting, next_place, running, parked, held_bytes) =
+            Default::default();
         Self {
             pool,
             abandon,
@@ -67,6 +70,7 @@ impl<T: Product> Ordered<T> {
             waiting,
             next_place,
             running,
+            parked,
             held_bytes,
             size: first.min(largest),
             largest,
@@ -80,7 +84,7 @@ impl<T: Product> Ordered<T> {
 
     /// Has a worker drop what is slow to drop.
     pub fn discard(&self, litter: impl Send + 'static) {
-        _ = self.pool.rayon().map(|rayon| rayon.spawn(move || drop(litter)));
+        self.pool.discard(litter);
     }
 
     /// The size that should take [`PIECE_TIME`], judging by the latest piece. A puzzle costs from tens
@@ -90,14 +94,14 @@ impl<T: Product> Ordered<T> {
     }
 
     pub fn has_room(&self) -> bool {
-        self.is_empty() || self.is_within_budget()
+        self.is_empty() || self.running < self.most_running() && self.is_within_budget()
     }
 
     fn is_within_budget(&self) -> bool {
         let threads = self.pool.threads();
         // A GPU's results are large, and behind one slow batch its other streams must go on.
         let mebibytes = 16 + threads * if self.needs_full_pieces() { 24 } else { 4 };
-        self.running < self.most_running() && self.held_bytes < mebibytes << 20
+        self.held_bytes < mebibytes << 20
     }
 
     /// It includes pieces that are queued. Those keep the threads busy while the calling one writes, and let
@@ -189,12 +193,14 @@ impl<T: Product> Ordered<T> {
             }
             Message::Parked(Weight { bytes, size }, time) => {
                 self.running -= 1;
+                self.parked += 1;
                 self.held_bytes += bytes;
                 self.pace(size, time);
             }
             Message::Ended { place, time, parked_bytes, outcome } => {
                 let result = outcome.unwrap_or_else(|panic| resume_unwind(panic));
                 if let Some(bytes) = parked_bytes {
+                    self.parked -= 1;
                     self.held_bytes -= bytes;
                 } else {
                     self.running -= 1;
@@ -222,14 +228,22 @@ impl<T: Product> Ordered<T> {
             return;
         }
         let Some(blocks) = blocks else {
-            // There is no hurry while pieces are queued for the threads.
-            let queued = self.running.saturating_sub(self.pool.threads());
-            return self.shared.bell.sleep(queued.max(1), TICK, || !self.receiver.is_empty());
+            return self
+                .shared
+                .bell
+                .sleep(self.ends_to_await(), TICK, || !self.receiver.is_empty());
         };
         let mut select = Select::new();
         select.recv(&self.receiver);
         select.recv(blocks);
         _ = select.ready_timeout(TICK);
+    }
+
+    /// There is no hurry while pieces are queued for the threads, or fill the budget as they await their step.
+    fn ends_to_await(&self) -> usize {
+        let queued = self.running.saturating_sub(self.pool.threads());
+        let is_step_behind = self.waiting.is_empty() && !self.is_within_budget();
+        queued.max(if is_step_behind { self.parked / 2 } else { 0 }).max(1)
     }
 }
 
@@ -314,7 +328,7 @@ mod tests {
             release.send(()).unwrap();
             assert_eq!(all_results(&mut ordered), Vec::from_iter(0..spawned));
             assert!(steps.try_iter().eq(0..if has_steps { spawned } else { 0 }));
-            assert_eq!((ordered.running, ordered.held_bytes), (0, 0));
+            assert_eq!((ordered.running, ordered.parked, ordered.held_bytes), (0, 0, 0));
         }
     }
 

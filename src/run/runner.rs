@@ -105,6 +105,9 @@ impl Runner<'_, '_, '_> {
         self.operation.finish(&self.writer.mark.tally);
         self.monitor.measure(&self.writer.mark, total_bytes, &self.pool);
         self.monitor.progress.fraction = self.monitor.progress.fraction.map(|_| 1.0);
+        if needs.remembers {
+            self.pool.discard((plan, self.operation));
+        }
         self.monitor.tick()
     }
 
