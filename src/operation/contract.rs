@@ -84,6 +84,8 @@ pub struct Needs {
     pub needs_whole_input: Option<&'static str>,
     /// Whether it keeps what it has read in memory, so that it cannot be resumed either.
     pub remembers: bool,
+    /// Whether it answers its batches in input order, one at a time.
+    pub takes_turns: bool,
 }
 
 impl Needs {

@@ -154,7 +154,8 @@ impl Operation for Dedupe {
     }
 
     fn needs(&self) -> Needs {
-        Needs::remembering("whether a record is kept depends on all those before it")
+        let reason = "whether a record is kept depends on all those before it";
+        Needs { takes_turns: true, ..Needs::remembering(reason) }
     }
 
     fn output(&self, _: &[&Outline]) -> Result<Output, String> {

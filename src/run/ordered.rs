@@ -94,6 +94,7 @@ impl<T: Product> Ordered<T> {
     }
 
     pub fn has_room(&self) -> bool {
+        // The first test spares a short run from counting the cores.
         self.is_empty() || self.running < self.most_running() && self.is_within_budget()
     }
 
@@ -228,10 +229,8 @@ impl<T: Product> Ordered<T> {
             return;
         }
         let Some(blocks) = blocks else {
-            return self
-                .shared
-                .bell
-                .sleep(self.ends_to_await(), TICK, || !self.receiver.is_empty());
+            let has_news = || !self.receiver.is_empty();
+            return self.shared.bell.sleep(self.ends_to_await(), TICK, has_news);
         };
         let mut select = Select::new();
         select.recv(&self.receiver);

@@ -13,8 +13,8 @@ use crate::puzzle::CELLS;
 /// The most output that a batch should make, for each puzzle that the search likes to have at once.
 const BYTES_PER_PUZZLE: usize = 410;
 
-/// The puzzles in a paired chunk. All are read before any is answered, so a larger one would leave the cache.
-const PAIRED_PUZZLES: usize = 8192;
+/// The puzzles in a stepped chunk. All are read before any is answered, so a larger one would leave the cache.
+const STEPPED_PUZZLES: usize = 8192;
 
 /// Into how many chunks a file is cut at the least, for each thread, so that all finish together.
 const CHUNKS_PER_THREAD: usize = 8;
@@ -23,8 +23,8 @@ const CHUNKS_PER_THREAD: usize = 8;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Chunking {
     OneBatch,
-    /// One batch, and the grids of a second input that go with it.
-    Paired,
+    /// One batch, which waits its turn to be paired with a second input or looked up among earlier ones.
+    Stepped,
     /// Several batches, whose outputs are joined.
     Joined,
 }
@@ -44,7 +44,7 @@ impl Portions {
     pub fn new(pool: &Pool, chunking: Chunking, row_bytes: usize, most: usize) -> Self {
         let fitting = BYTES_PER_PUZZLE * pool.batch_size().max(4096) / row_bytes;
         let liked =
-            pool.batch_size().max(if chunking == Chunking::Paired { PAIRED_PUZZLES } else { 0 });
+            pool.batch_size().max(if chunking == Chunking::Stepped { STEPPED_PUZZLES } else { 0 });
         let batch = fitting.clamp(1, liked).min(most);
         // The output of a chunk should not leave the cache before it is written.
         let batches = match row_bytes {

@@ -182,7 +182,7 @@ impl Runner<'_, '_, '_> {
             frame.header.clear();
         }
         let chunking = match &frame {
-            _ if paired.is_some() => Chunking::Paired,
+            _ if paired.is_some() || needs.takes_turns => Chunking::Stepped,
             Ok(frame) if frame.is_seamless() && needs.is_plain() => Chunking::Joined,
             _ => Chunking::OneBatch,
         };
