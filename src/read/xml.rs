@@ -142,6 +142,10 @@ impl Layout for XmlLayout {
         framed::cut(&Games, text, offset, complete, wanted)
     }
 
+    fn guess_cut(&self, text: &[u8], offset: u64, wanted: usize) -> Option<usize> {
+        framed::guess_cut(&Games, text, offset, wanted)
+    }
+
     fn read(&self, text: &[u8], offset: u64, most: usize, batch: &mut Records) {
         let (main, mut values) =
             (self.0.names.get(self.0.choice.main..=self.0.choice.main), Vec::new());

@@ -74,6 +74,20 @@ fn as_json(count: usize, is_array: bool) -> String {
     }
 }
 
+/// Some games are in a comment, or follow another tag, which misleads a guess at where one ends.
+#[cfg(feature = "formats")]
+fn as_xml(count: usize) -> String {
+    let game = |(number, puzzle): (usize, &str)| match number % 40 {
+        9 => format!("<!-- <game data=\"{puzzle}\"/>\n<game data=\"{puzzle}\"/>\n<-->\n"),
+        19 => format!("<note text=\"{puzzle}\"/>\n"),
+        29 => format!("<game data=\"{puzzle}\"><note text=\"{puzzle}\"/>\n</game>\n"),
+        39 => format!("<game data=\"{}\"/>\n", &puzzle[1..]),
+        _ => format!("<game data=\"{puzzle}\"/>\n"),
+    };
+    let games = String::from_iter(MINIMAL.lines().take(count).enumerate().map(game));
+    format!("<opensudoku>\n{games}</opensudoku>\n")
+}
+
 const JOBS: usize = 12;
 
 fn job(kind: usize) -> Job<'static> {
@@ -156,6 +170,15 @@ proptest! {
             let jobs = [job(kind), Job::dedupe(&duplicates), Job::verify(&grading).answers(Input::file(&answers))];
             jobs.map(|job| run(in_chunks(job, chunk).threads(threads).mmap(mmap), Input::file(&path)).unwrap())
         };
+        prop_assert_eq!(results(true), results(false));
+    }
+
+    #[test]
+    #[cfg(feature = "formats")]
+    fn wrong_guesses_in_xml_change_nothing(kind in 0..JOBS - 2, threads in 1..5usize, chunk in 200..3000usize) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = saved(&folder, &as_xml(300));
+        let results = |mmap| run(in_chunks(job(kind), chunk).threads(threads).mmap(mmap), Input::file(&path)).unwrap();
         prop_assert_eq!(results(true), results(false));
     }
 
