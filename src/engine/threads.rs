@@ -29,6 +29,12 @@ fn start(thread: ThreadBuilder) -> io::Result<()> {
     std::thread::Builder::new().spawn(|| thread.run()).map(drop)
 }
 
+/// Once glibc has taken back a block this large, it keeps twice as much of what each thread frees. Until then it
+/// would return a batch's lists to the system, and fault them in again for the next.
+fn have_freed_memory_kept() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
+}
+
 impl Threads {
     /// One for each core that the process may use.
     pub fn for_each_core() -> Self {
@@ -51,6 +57,7 @@ impl Threads {
         if let Some(begun) = self.begun.get() {
             return Ok(begun);
         }
+        have_freed_memory_kept();
         let (count, (later, unstarted)) = (self.count(), unbounded());
         let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|thread| {
             if thread.index() < at_once {
