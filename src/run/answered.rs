@@ -8,13 +8,13 @@ use super::plan::Plan;
 use crate::error::Error;
 use crate::operation::{Cursor, Ending, Remark, Tally, Topic};
 use crate::read::{Batch, Stop, lines};
-use crate::write::Answers;
+use crate::write::{Answers, Extent};
 
 /// After a pause, only the output counts.
 pub struct Answered {
     pub output: Vec<u8>,
     pub output_checksum: Hasher,
-    pub rows: u64,
+    pub batches: Vec<Extent>,
     pub ending: Ending,
     pub tally: Tally,
     pub remarks: Vec<PlacedRemark>,
@@ -58,7 +58,7 @@ impl Answered {
         Self {
             output: Vec::new(),
             output_checksum: Hasher::new(),
-            rows: 0,
+            batches: Vec::new(),
             ending: Ending::Finished(Cursor::default()),
             tally: Tally::default(),
             remarks: Vec::new(),
@@ -90,7 +90,9 @@ impl Answered {
         if self.output.capacity() == 0 {
             self.output = plan.buffers.output();
         }
-        self.rows += plan.encoder.encode(batch, answers, &mut self.output);
+        let earlier = self.output.len();
+        let rows = plan.encoder.encode(batch, answers, &mut self.output);
+        self.batches.push(Extent { rows, bytes: self.output.len() - earlier });
         self.tally += tally;
         self.remarks.extend(remarks.into_iter().map(|remark| place(remark, batch, self.lines)));
         self.used += batch.records.used;

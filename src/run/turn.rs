@@ -82,12 +82,16 @@ impl Turn<'_, '_, '_> {
         self.feed.origin.layout.outline().place(&self.feed.origin.name, line, column)
     }
 
-    fn write(&mut self, answered: Answered) -> Result<Option<Stop>, Error> {
+    fn write(&mut self, mut answered: Answered) -> Result<Option<Stop>, Error> {
         // A mapped file that is cut short reads as zeros to the end of its last page.
         if answered.tally.totals.invalid > 0 {
             self.feed.input.check_unchanged()?;
         }
-        self.writer.write_rows(&answered.output, &answered.output_checksum, answered.rows)?;
+        self.writer.write_rows(
+            &mut answered.output,
+            &answered.output_checksum,
+            &answered.batches,
+        )?;
         self.plan.buffers.outputs.put(answered.output);
         let (Ending::Finished(cursor) | Ending::Paused(cursor)) = answered.ending;
         self.writer.mark.cursor = cursor;

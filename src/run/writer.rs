@@ -8,7 +8,7 @@ use super::outlet::Outlet;
 use super::resume::{Mark, OTHER_INPUT, extended};
 use super::summary::Summary;
 use crate::error::Error;
-use crate::write::{Compression, Frame};
+use crate::write::{Compression, Extent, Frame};
 
 pub struct Writer<'a> {
     outlet: Outlet<'a>,
@@ -98,17 +98,23 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes what an encoder has made of a batch, which is compressed already if it is to be.
-    pub fn write_rows(&mut self, bytes: &[u8], checksum: &Hasher, rows: u64) -> Result<(), Error> {
+    /// Writes what an encoder has made of some `batches`, which is compressed already if it is to be.
+    pub fn write_rows(
+        &mut self,
+        bytes: &mut Vec<u8>,
+        checksum: &Hasher,
+        batches: &[Extent],
+    ) -> Result<(), Error> {
         self.write_header()?;
+        let rows: u64 = batches.iter().map(|batch| batch.rows).sum();
         if rows > 0 && self.mark.rows > 0 {
             self.write_plain(&self.frame.joint.clone())?;
         }
         self.mark.rows += rows;
         match &mut self.frame.container {
-            Some(container) => {
-                container.add(bytes, &mut self.outlet).map_err(|it| self.outlet.failure(it))
-            }
+            Some(container) => container
+                .add(bytes, batches, &mut self.outlet)
+                .map_err(|it| self.outlet.failure(it)),
             None => self.write(bytes, checksum),
         }
     }

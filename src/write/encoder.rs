@@ -123,8 +123,22 @@ impl Frame {
     }
 }
 
+/// How much an encoder has made of one batch.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub rows: u64,
+    #[cfg_attr(not(feature = "formats"), expect(dead_code, reason = "text has no container"))]
+    pub bytes: usize,
+}
+
 /// A format whose file is not its rows one after another. It cannot be resumed.
 pub trait Container {
-    fn add(&mut self, rows: &[u8], out: &mut dyn Write) -> io::Result<()>;
+    /// Takes the rows of some `batches`. It may keep their buffer, and leave another in its place.
+    fn add(
+        &mut self,
+        rows: &mut Vec<u8>,
+        batches: &[Extent],
+        out: &mut dyn Write,
+    ) -> io::Result<()>;
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()>;
 }

@@ -22,7 +22,7 @@ mod verdict;
 pub use compress::Compression;
 #[cfg(feature = "internals")]
 pub use delimited::csv_field;
-pub use encoder::{Answers, Chosen, Encoder, Frame, Output, Site};
+pub use encoder::{Answers, Chosen, Encoder, Extent, Frame, Output, Site};
 pub use fact::Fact;
 pub use format::{Format, Style};
 pub use table::{Field, Stretch, Supply, Values};

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use zip::write::SimpleFileOptions;
 
-use super::encoder::{Answers, Container, Encoder, Frame, Site};
+use super::encoder::{Answers, Container, Encoder, Extent, Frame, Site};
 use super::table::{Field, Values};
 use crate::puzzle::Grid;
 use crate::read::numpy::{Array, Arrays, Packing};
@@ -88,12 +88,16 @@ struct HeldBack {
 }
 
 impl Container for HeldBack {
-    fn add(&mut self, mut rows: &[u8], _: &mut dyn Write) -> io::Result<()> {
+    fn add(&mut self, rows: &mut Vec<u8>, batches: &[Extent], _: &mut dyn Write) -> io::Result<()> {
+        self.rows += batches.iter().map(|batch| batch.rows).sum::<u64>();
+        if let [(_, file)] = &mut self.parts[..] {
+            return file.write_all(rows);
+        }
+        let mut rows = &rows[..];
         while !rows.is_empty() {
             for (part, file) in &mut self.parts {
                 file.write_all(rows.split_off(..part.row_bytes()).expect("rows come whole"))?;
             }
-            self.rows += 1;
         }
         Ok(())
     }

@@ -1,56 +1,41 @@
-//! Gathers packed rows into row groups, has the workers encode those, and writes them in order.
+//! Has the workers encode row groups, and writes them in order.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::mem::take;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use bytes::Bytes;
 use parquet::basic::{Compression, Type as Physical};
-use parquet::column::writer::ColumnCloseResult;
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
-use parquet::file::writer::SerializedFileWriter;
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
 use parquet::schema::types::SchemaDescPtr;
 
-use super::group::encode_group;
+use super::footer::{Footer, MAGIC};
+use super::gather::{Gathered, keep};
+use super::group::{Encoded, encode_group};
 use crate::engine::Pool;
 use crate::read::Type;
 use crate::read::parquet::Schema;
-use crate::read::parquet::packed::split_sized;
 use crate::stash::Stash;
-use crate::write::encoder::{Container, Frame, Site};
+use crate::write::encoder::{Container, Extent, Frame, Site};
 
-/// A row group ends at either of these, so the bytes depend on the rows alone.
-const GROUP_ROWS: usize = 1 << 16;
-const GROUP_BYTES: usize = 16 << 20;
 /// Small enough to be compressed while it is in the cache.
 const PAGE_BYTES: usize = 80 << 10;
 const MOST_WAITING: usize = 8;
 
-type Chunks = Mutex<Option<parquet::errors::Result<Vec<(Bytes, ColumnCloseResult)>>>>;
+type Chunks = Mutex<Option<parquet::errors::Result<Encoded>>>;
 /// Whoever needs it first encodes it, so the writer never waits for a worker that is busy elsewhere.
 type Group = Arc<LazyLock<Chunks, Box<dyn FnOnce() -> Chunks + Send>>>;
 
-/// Fresh memory costs more than filling it does, so buffers go round.
-#[derive(Default)]
-struct Spare {
-    rows: Stash<Vec<u8>>,
-    chunks: Stash<Vec<u8>>,
-}
-
-fn recycle(bytes: Bytes, stash: &Stash<Vec<u8>>) {
-    let mut buffer = Vec::from(bytes);
-    buffer.clear();
-    stash.put(buffer);
-}
-
 struct ParquetFile {
-    file: SerializedFileWriter<Vec<u8>>,
     columns: SchemaDescPtr,
+    properties: WriterPropertiesPtr,
     pool: Arc<Pool>,
-    rows: Vec<u8>,
-    count: usize,
-    spare: Arc<Spare>,
+    gathered: Gathered,
     waiting: VecDeque<Group>,
+    footer: Footer,
+    /// Fresh memory costs more than filling it does, so buffers go round.
+    spare_rows: Arc<Stash<Vec<u8>>>,
+    spare_chunks: Arc<Stash<Vec<u8>>>,
 }
 
 /// `kinds` are of the leaf columns.
@@ -75,31 +60,29 @@ pub fn frame(schema: &Schema, kinds: impl Iterator<Item = Type>, site: &Site) ->
             properties = properties.set_column_compression(path(), Compression::UNCOMPRESSED);
         }
     }
-    let (columns, pool) = (schema.columns.clone(), site.pool.clone());
-    let file = SerializedFileWriter::new(
-        Vec::new(),
-        columns.root_schema_ptr(),
-        Arc::new(properties.build()),
-    )?;
-    let (rows, count, spare, waiting) = Default::default();
-    let container = ParquetFile { file, columns, pool, rows, count, spare, waiting };
-    Ok(Frame { container: Some(Box::new(container)), ..Frame::default() })
+    let properties = Arc::new(properties.build());
+    let container = ParquetFile {
+        footer: Footer::new(schema.columns.root_schema_ptr(), properties.clone())?,
+        columns: schema.columns.clone(),
+        properties,
+        pool: site.pool.clone(),
+        gathered: Gathered::default(),
+        waiting: VecDeque::new(),
+        spare_rows: Arc::default(),
+        spare_chunks: Arc::default(),
+    };
+    let container = Some(Box::new(container) as _);
+    Ok(Frame { header: MAGIC.into(), stands_alone: true, container, ..Frame::default() })
 }
 
 impl ParquetFile {
     fn end_group(&mut self) {
-        let (next, spare) = (self.spare.rows.take().unwrap_or_default(), self.spare.clone());
-        let rows = Bytes::from(std::mem::replace(&mut self.rows, next));
-        let (columns, properties) = (self.columns.clone(), self.file.properties().clone());
-        let encode = move || {
-            let chunks = encode_group(&rows, &columns, &properties, &spare.chunks);
-            recycle(rows, &spare.rows);
-            Mutex::new(Some(chunks))
-        };
+        let (runs, spare) = (take(&mut self.gathered).runs, self.spare_chunks.clone());
+        let (columns, properties) = (self.columns.clone(), self.properties.clone());
+        let encode = move || Mutex::new(Some(encode_group(runs, &columns, &properties, &spare)));
         let group: Group = Arc::new(LazyLock::new(Box::new(encode)));
         self.waiting.push_back(group.clone());
         _ = self.pool.rayon().map(|rayon| rayon.spawn(move || _ = LazyLock::force(&group)));
-        self.count = 0;
     }
 
     /// Leaves no more than `most` groups waiting.
@@ -107,44 +90,45 @@ impl ParquetFile {
         while self.waiting.len() > most
             && let Some(group) = self.waiting.pop_front()
         {
-            let mut writer = self.file.next_row_group()?;
             let chunks = LazyLock::force(&group).lock().ok().and_then(|mut it| it.take());
-            for (bytes, chunk) in chunks.expect("a group is written once")? {
-                writer.append_column(&bytes, chunk)?;
-                recycle(bytes, &self.spare.chunks);
+            let (chunks, closed) = chunks.expect("a group is written once")?;
+            for mut chunk in chunks {
+                out.write_all(&chunk)?;
+                chunk.clear();
+                self.spare_chunks.put(chunk);
             }
-            writer.close()?;
-            self.drain(out)?;
+            self.footer.add_group(closed)?;
         }
-        Ok(())
-    }
-
-    fn drain(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(self.file.inner_mut())?;
-        self.file.inner_mut().clear();
         Ok(())
     }
 }
 
 impl Container for ParquetFile {
-    fn add(&mut self, mut rows: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        while let Some((_, rest)) = split_sized(rows) {
-            self.rows.extend_from_slice(&rows[..rows.len() - rest.len()]);
-            (rows, self.count) = (rest, self.count + 1);
-            if self.count == GROUP_ROWS || self.rows.len() >= GROUP_BYTES {
-                self.end_group();
-                self.write_groups(self.pool.threads().min(MOST_WAITING), out)?;
+    fn add(
+        &mut self,
+        rows: &mut Vec<u8>,
+        batches: &[Extent],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let mut rows = keep(rows, &self.spare_rows);
+        for mut batch in batches.iter().copied() {
+            while batch.rows > 0 {
+                self.gathered.fill_from(&mut rows, &mut batch);
+                if self.gathered.is_full() {
+                    self.end_group();
+                    self.write_groups(self.pool.threads().min(MOST_WAITING), out)?;
+                }
             }
         }
         Ok(())
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        if self.count > 0 {
+        if !self.gathered.runs.is_empty() {
             self.end_group();
         }
         self.write_groups(0, out)?;
-        self.file.finish()?;
-        self.drain(out)
+        self.pool.discard((take(&mut self.spare_rows), take(&mut self.spare_chunks)));
+        out.write_all(&self.footer.finish()?)
     }
 }

@@ -1,6 +1,9 @@
-//! The `parquet` format: encoders make packed rows (`rows`), which are gathered into row groups (`file`).
+//! The `parquet` format: encoders make packed rows (`rows`), which are gathered into row groups (`gather`),
+//! encoded (`group`) and written (`file`).
 
 mod file;
+mod footer;
+mod gather;
 mod group;
 mod rows;
 
