@@ -112,9 +112,4 @@ impl Needs {
     pub fn is_brief(&self) -> bool {
         !self.is_slow && self.makes.is_none()
     }
-
-    /// Whether it answers every batch whole and by itself, and takes as many puzzles as the search.
-    pub fn is_plain(&self) -> bool {
-        !(self.pauses || self.remembers || self.most_puzzles.is_some())
-    }
 }

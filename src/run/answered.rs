@@ -10,12 +10,12 @@ use crate::operation::{Cursor, Ending, Remark, Tally, Topic};
 use crate::read::{Batch, Stop, lines};
 use crate::write::{Answers, Extent};
 
-/// After a pause, only the output counts.
+/// Of a batch that has paused, it has only the output and the cursor.
 pub struct Answered {
     pub output: Vec<u8>,
     pub output_checksum: Hasher,
     pub batches: Vec<Extent>,
-    pub ending: Ending,
+    pub cursor: Cursor,
     pub tally: Tally,
     pub remarks: Vec<PlacedRemark>,
     /// The bytes and lines read.
@@ -24,7 +24,9 @@ pub struct Answered {
     pub stop: Option<Stop>,
     pub text_checksum: Hasher,
     pub paired_checksum: Hasher,
-    is_whole_batch: bool,
+    /// Of the text before the latest batch, to go back to if that pauses.
+    earlier_checksum: Hasher,
+    pub is_whole_batch: bool,
 }
 
 /// A [`Remark`], placed by its line in the piece and its column.
@@ -59,7 +61,7 @@ impl Answered {
             output: Vec::new(),
             output_checksum: Hasher::new(),
             batches: Vec::new(),
-            ending: Ending::Finished(Cursor::default()),
+            cursor: Cursor::default(),
             tally: Tally::default(),
             remarks: Vec::new(),
             used: 0,
@@ -67,6 +69,7 @@ impl Answered {
             stop: None,
             text_checksum: Hasher::new(),
             paired_checksum: Hasher::new(),
+            earlier_checksum: Hasher::new(),
             is_whole_batch: true,
         }
     }
@@ -74,6 +77,7 @@ impl Answered {
     /// Takes in what a batch was read from. After the search, that would have to be fetched again.
     pub fn add_input(&mut self, plan: &Plan, batch: &Batch<'_>) {
         if plan.is_resumable {
+            self.earlier_checksum.clone_from(&self.text_checksum);
             self.text_checksum.update(batch.text);
             add_to_checksum(batch.paired.unwrap_or_default(), &mut self.paired_checksum);
         }
@@ -86,19 +90,31 @@ impl Answered {
         answers: &Answers<'_>,
         Account { ending, tally, remarks, is_whole_batch }: Account,
     ) {
+        self.add_rows(plan, batch, answers);
+        self.is_whole_batch &= is_whole_batch;
+        let (Ending::Finished(cursor) | Ending::Paused(cursor)) = ending;
+        self.cursor = cursor;
+        if matches!(ending, Ending::Paused(_)) {
+            return self.text_checksum.clone_from(&self.earlier_checksum);
+        }
+        self.tally += tally;
+        self.remarks.extend(remarks.into_iter().map(|remark| place(remark, batch, self.lines)));
+        self.used += batch.records.used;
+        self.lines += batch.records.lines;
+        self.stop = batch.records.stop;
+    }
+
+    fn add_rows(&mut self, plan: &Plan, batch: &Batch<'_>, answers: &Answers<'_>) {
         // Taken no sooner, it is the one most likely to be in the cache.
         if self.output.capacity() == 0 {
             self.output = plan.buffers.output();
         }
         let earlier = self.output.len();
         let rows = plan.encoder.encode(batch, answers, &mut self.output);
+        if rows > 0 && self.batches.iter().any(|batch| batch.rows > 0) {
+            self.output.splice(earlier..earlier, plan.joint.iter().copied());
+        }
         self.batches.push(Extent { rows, bytes: self.output.len() - earlier });
-        self.tally += tally;
-        self.remarks.extend(remarks.into_iter().map(|remark| place(remark, batch, self.lines)));
-        self.used += batch.records.used;
-        self.lines += batch.records.lines;
-        (self.ending, self.stop, self.is_whole_batch) =
-            (ending, batch.records.stop, is_whole_batch);
     }
 
     /// Compresses the output if it is to be, and takes its checksum.

@@ -82,15 +82,14 @@ impl<'a> Feed<'a> {
             let cursor = if self.is_catching_up { mark.cursor } else { Cursor::default() };
             self.is_catching_up = cursor != Cursor::default();
             let offset = self.source.offset;
-            let Some(text) = self.source.guess_chunk(&*self.origin.layout, ordered.next_size())
-            else {
-                break;
-            };
+            let size =
+                ordered.stretched_size(self.plan.portions.stretch(), self.source.available().len());
+            let Some(text) = self.source.guess_chunk(&*self.origin.layout, size) else { break };
             self.filling_since = None;
             let lines_before = self.number_lines(&text, offset, idle)?;
             self.unanswered.push((offset, text.clone()));
             let (plan, origin) = (self.plan.clone(), self.origin.clone());
-            let piece = Piece { plan, origin, text, offset, lines_before: 0, cursor };
+            let piece = Piece { plan, origin, text, offset, lines_before: 0, cursor, share: None };
             let is_brief =
                 ordered.may_run_here() && self.source.available().is_empty() && piece.is_brief();
             let ahead = if is_brief { 0 } else { ordered.most_running() };

@@ -20,7 +20,10 @@ use crate::read::{Blocks, TICK};
 
 /// Long enough that lanes running dry at a piece's end cost about 1%, and short enough that the
 /// threads finish together.
-const PIECE_TIME: Duration = Duration::from_millis(8);
+pub const PIECE_TIME: Duration = Duration::from_millis(8);
+
+/// Into how many pieces the work is cut at the least, for each thread, so that all finish together.
+pub const PIECES_PER_THREAD: usize = 8;
 
 /// So few puzzles are solved sooner than another thread wakes.
 pub const FEW: usize = 16;
@@ -91,6 +94,16 @@ impl<T: Product> Ordered<T> {
     /// of nanoseconds to seconds, so no fixed size would do.
     pub fn next_size(&self) -> usize {
         self.size
+    }
+
+    /// Up to `stretch` times that size, while so much is `left` that the threads need not yet finish together.
+    pub fn stretched_size(&self, stretch: u32, left: usize) -> usize {
+        // A short run need not count the cores.
+        if left <= self.largest {
+            return self.size;
+        }
+        let stretched = self.largest.min(self.size * stretch as usize);
+        (left / (PIECES_PER_THREAD * self.pool.threads())).clamp(self.size, stretched)
     }
 
     pub fn has_room(&self) -> bool {
@@ -329,6 +342,14 @@ mod tests {
             assert!(steps.try_iter().eq(0..if has_steps { spawned } else { 0 }));
             assert_eq!((ordered.running, ordered.parked, ordered.held_bytes), (0, 0, 0));
         }
+    }
+
+    #[test]
+    fn pieces_stretch_only_while_the_end_is_far_off() {
+        let ordered = Ordered::<Numbered>::new(pool(2).into(), 1000, 5000);
+        let size = |(stretch, left)| ordered.stretched_size(stretch, left);
+        let cases = [(4, 900_000), (9, 900_000), (1, 900_000), (4, 32_000), (4, 12_000), (4, 500)];
+        assert_eq!(cases.map(size), [4000, 5000, 1000, 2000, 1000, 1000]);
     }
 
     #[test]

@@ -1,10 +1,12 @@
 //! What a worker does with a piece of an input: read a batch, operate on it, and go on to the next.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::answered::{Account, Answered};
 use super::ordered::FEW;
 use super::plan::Plan;
+use super::portions::Sequel;
 use super::worker::{Halfway, Stage, Weight, Work, Worker};
 use crate::engine::Search;
 use crate::error::Error;
@@ -22,6 +24,8 @@ pub struct Piece {
     pub offset: u64,
     pub lines_before: u64,
     pub cursor: Cursor,
+    /// The records that are its to answer, as one batch, if the others have gone to other pieces.
+    pub share: Option<usize>,
 }
 
 impl Piece {
@@ -69,7 +73,7 @@ impl Piece {
         mut bookmark: Bookmark,
         worker: &Worker<Answered>,
     ) -> Result<Stage<Answered>, Error> {
-        let (plan, mut answered) = (self.plan.clone(), Answered::new());
+        let (plan, mut answered, began) = (self.plan.clone(), Answered::new(), Instant::now());
         let mut findings = plan.buffers.findings.take().unwrap_or_default();
         loop {
             let batch = &mut self.batch(&mut records, paired);
@@ -77,21 +81,29 @@ impl Piece {
             let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
             let (answers, account, in_order) =
                 self.apply(batch, search, bookmark.take(), worker)?;
-            let mut rest = match (account.ending, paired) {
-                (Ending::Finished(cursor), None) => self.rest(batch.records, cursor),
+            let rest = match (account.ending, paired, self.share) {
+                (Ending::Finished(cursor), None, None) => self.rest(batch.records, cursor),
                 _ => None,
             };
-            let so_far = answered.tally.totals.puzzles + account.tally.totals.puzzles;
-            let next = rest.take_if(|_| plan.portions.has_room(so_far));
-            rest.into_iter().for_each(|rest| rest.follow(None, worker));
             if let Some(step) = in_order {
+                rest.into_iter().for_each(|rest| rest.follow(None, worker));
                 plan.buffers.findings.put(findings);
                 return Ok(self.finish_in_order(records, step, account, answered));
             }
             answered.add_answers(&plan, batch, &answers, account);
-            let Some(next) = next else { break };
-            self = next;
-            self.read(&mut records);
+            let Some(rest) = rest else { break };
+            let (so_far, output) = (answered.tally.totals.puzzles, answered.output.len());
+            match plan.portions.sequel(so_far, output, began.elapsed()) {
+                // After a pause, the next batch is likely to fill a budget by itself.
+                Sequel::Joined if answered.is_whole_batch => {
+                    self = rest;
+                    self.read(&mut records);
+                    continue;
+                }
+                Sequel::Joined | Sequel::HandedOn => rest.follow(None, worker),
+                Sequel::Shared(share) => rest.share_out(share, &mut records, worker),
+            }
+            break;
         }
         plan.buffers.batches.put(records);
         plan.buffers.findings.put(findings);
@@ -106,7 +118,10 @@ impl Piece {
         worker: &Worker<Answered>,
     ) -> Result<(Answers<'a>, Account, Option<InOrder>), Error> {
         let plan = &*self.plan;
-        let hand_over = |cursor, bookmark| Self { cursor, ..self.clone() }.follow(bookmark, worker);
+        let hand_over = |cursor, bookmark| {
+            assert!(plan.operation.needs().pauses, "its needs say that it pauses");
+            Self { cursor, ..self.clone() }.follow(bookmark, worker);
+        };
         let mut stint = Stint::new(self.cursor, bookmark, &hand_over);
         stint.row_bytes = plan.row_bytes;
         if let Some(record) = batch.records.crowded.filter(|_| plan.warns_of_other_grids) {
@@ -116,11 +131,7 @@ impl Piece {
         stint.count_records(batch);
         let is_whole_batch = stint.is_whole_batch();
         let Stint { ending, tally, remarks, in_order, .. } = stint;
-        let is_plain = matches!(ending, Ending::Finished(_)) && in_order.is_none();
-        assert!(
-            is_plain || !plan.portions.joins(),
-            "its needs say that it neither pauses nor remembers"
-        );
+        assert!(in_order.is_none() || !plan.portions.joins(), "its needs say that it remembers");
         plan.portions.learn(&tally.totals);
         Ok((answers, Account { ending, tally, remarks, is_whole_batch }, in_order))
     }
@@ -160,7 +171,8 @@ impl Piece {
     }
 
     fn read(&self, records: &mut Records) {
-        self.text.read(&*self.origin.layout, self.offset, self.plan.portions.next_batch(), records);
+        let most = self.share.unwrap_or_else(|| self.plan.portions.next_batch());
+        self.text.read(&*self.origin.layout, self.offset, most, records);
         if !records.marks.is_empty() && !self.plan.operation.needs().takes_marks {
             let mut marked = Vec::from_iter(records.marks.iter().map(|&(index, _)| index))
                 .into_iter()
@@ -182,6 +194,15 @@ impl Piece {
             cursor,
             ..self.clone()
         })
+    }
+
+    /// Hands on each `share` of its records as a piece of its own. Only reading tells where those begin.
+    fn share_out(self, share: usize, records: &mut Records, worker: &Worker<Answered>) {
+        let pieces = std::iter::successors(Some(Self { share: Some(share), ..self }), |piece| {
+            piece.read(records);
+            piece.rest(records, Cursor::default())
+        });
+        pieces.for_each(|piece| piece.follow(None, worker));
     }
 
     fn follow(self, bookmark: Bookmark, worker: &Worker<Answered>) {

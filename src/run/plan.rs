@@ -15,6 +15,8 @@ pub struct Plan {
     pub encoder: Arc<dyn Encoder>,
     /// The encoder's, worked out once.
     pub row_bytes: usize,
+    /// The frame's, for between the batches of one piece.
+    pub joint: Vec<u8>,
     pub compression: Option<Compression>,
     /// Whether the job keeps a journal, which needs checksums.
     pub is_resumable: bool,

@@ -3,11 +3,14 @@
 //!
 //! Each chunk costs the job's thread some microseconds, so chunks should be large. Batches should be small
 //! enough to stay in the cache. Where it can, a worker therefore answers a chunk as several batches.
+//! If its puzzles prove far slower than those that it was sized by, the worker shares out the rest.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
+use super::ordered::{PIECE_TIME, PIECES_PER_THREAD};
 use crate::engine::Pool;
-use crate::operation::Totals;
+use crate::operation::{Stint, Totals};
 use crate::puzzle::CELLS;
 
 /// The most output that a batch should make, for each puzzle that the search likes to have at once.
@@ -16,20 +19,52 @@ const BYTES_PER_PUZZLE: usize = 410;
 /// The puzzles in a stepped chunk. All are read before any is answered, so a larger one would leave the cache.
 const STEPPED_PUZZLES: usize = 8192;
 
-/// Into how many chunks a file is cut at the least, for each thread, so that all finish together.
-const CHUNKS_PER_THREAD: usize = 8;
+/// The most text in a chunk of several batches. Its output may be as long, and several are under way.
+const CHUNK_BYTES: usize = 2 << 20;
+
+/// How many times [`PIECE_TIME`] a chunk may take, if it can be shared out. Slow puzzles need it to fill one.
+const STRETCH: u32 = 8;
 
 /// What a job allows a chunk to be.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Chunking {
     OneBatch,
     /// One batch, which waits its turn to be paired with a second input or looked up among earlier ones.
     Stepped,
     /// Several batches, whose outputs are joined.
+    #[default]
     Joined,
+    /// Joined too, but a batch may pause. It is then read again, and must come out the same.
+    Pausing,
+}
+
+/// What portions depend on, besides the pool.
+#[derive(Default)]
+pub struct Demands {
+    pub chunking: Chunking,
+    /// About the most that a row of output takes.
+    pub row_bytes: usize,
+    /// Whether rows are held back to be written, and so leave the cache anyway.
+    pub holds_rows: bool,
+    /// The most puzzles that the operation takes at once.
+    pub most: Option<usize>,
+    /// How long a worker keeps a chunk to itself, if not twice what the longest should take.
+    pub patience: Option<Duration>,
+}
+
+/// What becomes of the records that are left of a chunk after a batch.
+#[derive(Debug, PartialEq)]
+pub enum Sequel {
+    /// The same worker goes on with them.
+    Joined,
+    /// They are one new piece.
+    HandedOn,
+    /// They are new pieces of so many records each.
+    Shared(usize),
 }
 
 pub struct Portions {
+    chunking: Chunking,
     /// About the most records in each.
     batch: usize,
     chunk: usize,
@@ -37,24 +72,34 @@ pub struct Portions {
     small_chunk: usize,
     /// The share of `batch` that suits puzzles like the latest, if batches are joined.
     quarters: AtomicUsize,
+    patience: Duration,
 }
 
 impl Portions {
-    /// For rows of about `row_bytes`, and an operation that takes at `most` so many puzzles at once.
-    pub fn new(pool: &Pool, chunking: Chunking, row_bytes: usize, most: usize) -> Self {
+    pub fn new(pool: &Pool, demands: Demands) -> Self {
+        let Demands { chunking, row_bytes, holds_rows, most, patience } = demands;
         let fitting = BYTES_PER_PUZZLE * pool.batch_size().max(4096) / row_bytes;
         let liked =
             pool.batch_size().max(if chunking == Chunking::Stepped { STEPPED_PUZZLES } else { 0 });
-        let batch = fitting.clamp(1, liked).min(most);
+        let full = fitting.clamp(1, liked);
+        let batch = full.min(most.unwrap_or(full));
+        let may_join =
+            matches!(chunking, Chunking::Joined | Chunking::Pausing) && pool.is_quick_on_the_cpu();
         // The output of a chunk should not leave the cache before it is written.
-        let batches = match row_bytes {
-            _ if chunking != Chunking::Joined || !pool.is_quick_on_the_cpu() => 1,
-            ..CELLS => 4,
-            _ if row_bytes <= CELLS + 1 => 2,
-            _ => 1,
+        let chunk = match row_bytes {
+            _ if !may_join => batch,
+            ..CELLS => 4 * full,
+            _ if row_bytes <= CELLS + 1 || holds_rows => 2 * full,
+            _ => full,
         };
-        let small_chunk = batch.min(pool.batch_size());
-        Self { batch, chunk: batches * batch, small_chunk, quarters: 1.into() }
+        Self {
+            chunking,
+            batch,
+            chunk,
+            small_chunk: chunk.min(full).min(pool.batch_size()),
+            quarters: if chunking == Chunking::Pausing { 4 } else { 1 }.into(),
+            patience: patience.unwrap_or(2 * STRETCH * PIECE_TIME),
+        }
     }
 
     pub fn joins(&self) -> bool {
@@ -68,7 +113,13 @@ impl Portions {
         if available <= small {
             return small;
         }
-        (available / (CHUNKS_PER_THREAD * pool.threads())).clamp(small, self.chunk * record_bytes)
+        let share = available / (PIECES_PER_THREAD * pool.threads());
+        share.min(self.chunk * record_bytes).min(CHUNK_BYTES).max(small)
+    }
+
+    /// How many times [`PIECE_TIME`] a chunk may take.
+    pub fn stretch(&self) -> u32 {
+        if self.chunking == Chunking::Joined && self.joins() { STRETCH } else { 1 }
     }
 
     /// The most records to read next. It has room to spare, so that a chunk leaves no scrap of a batch.
@@ -84,6 +135,7 @@ impl Portions {
     /// cache saves.
     pub fn learn(&self, totals: &Totals) {
         let quarters = match totals.guesses {
+            _ if self.chunking == Chunking::Pausing => return,
             guesses if guesses <= totals.puzzles / 8 => 1,
             guesses if guesses <= totals.puzzles * 5 => 2,
             _ => 4,
@@ -91,9 +143,22 @@ impl Portions {
         self.quarters.store(quarters, Relaxed);
     }
 
-    /// Whether another batch may join so many `records`. They may be far shorter than the first ones were.
-    pub fn has_room(&self, records: u64) -> bool {
-        self.joins() && records < self.chunk as u64 * 5 / 4
+    /// For a piece that has answered so many `records` with so much `output` in `time`.
+    pub fn sequel(&self, records: u64, output: usize, time: Duration) -> Sequel {
+        // Records may be far shorter than the first ones were.
+        let has_room = records < self.chunk as u64 * 5 / 4;
+        let is_late = time > self.patience;
+        match self.chunking {
+            _ if !self.joins() => Sequel::HandedOn,
+            // The next batch may add a whole budget. And a share would have no place to pause to.
+            Chunking::Pausing if output > Stint::BUDGET * 3 / 5 || is_late => Sequel::HandedOn,
+            _ if is_late => {
+                let paced = records as f64 * PIECE_TIME.div_duration_f64(time);
+                Sequel::Shared((paced as usize).clamp(1, self.next_batch()))
+            }
+            _ if has_room => Sequel::Joined,
+            _ => Sequel::HandedOn,
+        }
     }
 }
 
@@ -102,21 +167,44 @@ mod tests {
     use super::*;
     use crate::testing::pool;
 
+    fn portions(chunking: Chunking, row_bytes: usize, most: Option<usize>) -> Portions {
+        Portions::new(&pool(2), Demands { chunking, row_bytes, most, ..Demands::default() })
+    }
+
     #[test]
     fn only_a_long_file_gets_chunks_of_several_batches() {
-        let pool = &pool(2);
-        let portions = Portions::new(pool, Chunking::Joined, 3, usize::MAX);
+        let (portions, pool) = (portions(Chunking::Joined, 3, None), &pool(2));
         let records = |available: usize| portions.largest_chunk(82, available * 82, pool) / 82;
         assert_eq!([1000, 160_000, 10_000_000].map(records), [4096, 10_000, 16_384]);
+        assert_eq!(portions.largest_chunk(300, usize::MAX, pool), CHUNK_BYTES);
     }
 
     #[test]
     fn batches_grow_when_puzzles_need_guesses() {
-        let portions = Portions::new(&pool(1), Chunking::Joined, 82, usize::MAX);
+        let portions = portions(Chunking::Joined, 82, None);
         let after = |guesses| {
             portions.learn(&Totals { puzzles: 1000, guesses, ..Totals::default() });
             portions.next_batch() / 1024
         };
         assert_eq!([40_000, 600, 20].map(after), [4, 2, 1]);
+    }
+
+    #[test]
+    fn the_slower_a_chunk_proves_the_finer_its_rest_is_shared() {
+        let portions = portions(Chunking::Joined, 5, Some(64));
+        let after = |milliseconds| portions.sequel(400, 2000, Duration::from_millis(milliseconds));
+        let expected = [Sequel::Joined, Sequel::Shared(18), Sequel::Shared(10), Sequel::Shared(1)];
+        assert_eq!([120, 140, 310, 60_000].map(after), expected);
+    }
+
+    #[test]
+    fn batches_that_may_pause_keep_their_size_and_join_within_bounds() {
+        let portions = portions(Chunking::Pausing, 82, None);
+        let size = portions.next_batch();
+        portions.learn(&Totals { puzzles: 1000, ..Totals::default() });
+        assert_eq!(portions.next_batch(), size);
+        let after = |(output, time)| portions.sequel(400, output, Duration::from_millis(time));
+        let expected = [Sequel::Joined, Sequel::HandedOn, Sequel::HandedOn];
+        assert_eq!([(1000, 1), (Stint::BUDGET, 1), (1000, 500)].map(after), expected);
     }
 }

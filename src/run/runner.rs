@@ -8,14 +8,14 @@ use super::ordered::Ordered;
 use super::outlet::Outlet;
 use super::paired::Paired;
 use super::plan::Plan;
-use super::portions::{Chunking, Portions};
+use super::portions::{Chunking, Demands, Portions};
 use super::resume::{Mark, Replay, Replayed};
 use super::settings::{Encoding, Settings};
 use super::turn::Turn;
 use super::writer::Writer;
 use crate::engine::Pool;
 use crate::error::{Error, printable};
-use crate::operation::Operation;
+use crate::operation::{Needs, Operation};
 use crate::read::{self, Holder, Inspected, Layout, Origin, Outline, Role, Source, Wanted};
 use crate::write::{Format, Output, Site};
 
@@ -181,19 +181,27 @@ impl Runner<'_, '_, '_> {
         {
             frame.header.clear();
         }
-        let chunking = match &frame {
+        let chunking = match needs {
             _ if paired.is_some() || needs.takes_turns => Chunking::Stepped,
-            Ok(frame) if frame.is_seamless() && needs.is_plain() => Chunking::Joined,
-            _ => Chunking::OneBatch,
+            Needs { remembers: true, .. } => Chunking::OneBatch,
+            Needs { pauses: true, .. } => Chunking::Pausing,
+            _ => Chunking::Joined,
         };
+        let demands = Demands {
+            chunking,
+            row_bytes: encoder.row_bytes(),
+            holds_rows: frame.as_ref().is_ok_and(|frame| frame.container.is_some()),
+            most: self.settings.largest_batch.or(needs.most_puzzles),
+            patience: self.settings.patience,
+        };
+        let joint = frame.as_ref().map(|frame| frame.joint.clone()).unwrap_or_default();
         self.writer.start(frame, self.settings.resume)?;
-        let most = needs.most_puzzles.or(self.settings.largest_batch).unwrap_or(usize::MAX);
-        let row_bytes = encoder.row_bytes();
         Ok(Arc::new(Plan {
-            portions: Portions::new(&self.pool, chunking, row_bytes, most),
+            row_bytes: demands.row_bytes,
+            portions: Portions::new(&self.pool, demands),
             operation: self.operation.clone(),
             encoder,
-            row_bytes,
+            joint,
             compression: self.encoding.compression,
             is_resumable: self.writer.is_resumable(),
             // Whoever names the column knows of the others, and an answer may well have blanks.

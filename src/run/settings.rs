@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::Path;
+use std::time::Duration;
 
 use super::resume::Signature;
 use super::shard::Shard;
@@ -31,6 +32,8 @@ pub struct Settings {
     pub largest_chunk: Option<usize>,
     /// The same for batches, in records.
     pub largest_batch: Option<usize>,
+    /// How long a worker keeps a chunk to itself. Tests set it, to have chunks shared out.
+    pub patience: Option<Duration>,
 }
 
 /// What the settings and the output's name make of the output.

@@ -10,8 +10,8 @@ use super::*;
 use crate::operation::Totals;
 use crate::testing::{MINIMAL, cases};
 use crate::{
-    Backend, Cancel, Candidates, Description, Duplicates, Engine, Error, Format, Grading, Grid,
-    Input, Kind, Puzzles, Recipe,
+    Backend, Cancel, Candidates, Criteria, Description, Duplicates, Engine, Error, Fields, Format,
+    Grading, Grid, Input, Kind, Puzzles, Rating, Recipe,
 };
 
 fn partial_file(output: &Path) -> std::path::PathBuf {
@@ -88,7 +88,7 @@ fn as_xml(count: usize) -> String {
     format!("<opensudoku>\n{games}</opensudoku>\n")
 }
 
-const JOBS: usize = 12;
+const JOBS: usize = 14;
 
 fn job(kind: usize) -> Job<'static> {
     match kind {
@@ -102,15 +102,18 @@ fn job(kind: usize) -> Job<'static> {
         7 => Job::canon().format(Format::Jsonl),
         8 => Job::minimize(Some(1)),
         9 => Job::neighbors(0, 1).format(Format::Jsonl),
-        10 => Job::solutions(90).format(Format::Append),
+        10 => Job::rate(),
+        11 => Job::filter_by(Criteria::new().rating("4.5".parse().unwrap()..=Rating::MAX)),
+        12 => Job::solutions(90).format(Format::Append),
         _ => Job::solve().format(Format::Append),
     }
 }
 
 fn in_chunks(mut job: Job<'_>, bytes: usize) -> Job<'_> {
     job.settings.largest_chunk = Some(bytes);
-    // So some chunks are one batch, some are several, and some are too many for one piece.
+    // So some chunks are one batch, some are several, and some are too many for one piece, or too slow.
     job.settings.largest_batch = Some(1 + bytes % 23).filter(|_| bytes < 1 << 20);
+    job.settings.patience = (bytes % 3 == 2).then_some(Duration::ZERO);
     job
 }
 
@@ -219,7 +222,7 @@ proptest! {
         let expected = job(kind).run(inputs(), &mut whole).unwrap();
         for stop in stops {
             let cancel = Cancel::new();
-            let stopping = in_chunks(job(kind), 500).cancel_on(&cancel).on_progress(|progress| if progress.puzzles >= stop { cancel.cancel() });
+            let stopping = in_chunks(job(kind), 500 + torn as usize).cancel_on(&cancel).on_progress(|progress| if progress.puzzles >= stop { cancel.cancel() });
             prop_assert!(matches!(stopping.resume(true).run_to_file(inputs(), &output), Err(Error::Cancelled)));
             prop_assert!(whole.starts_with(&fs::read(partial_file(&output)).unwrap_or_default()) && !output.exists());
         }
@@ -313,6 +316,34 @@ fn shuffling_resumes_in_the_middle_of_a_puzzles_copies() {
     // One record at a time, so that the cursor reaches past the first chunk.
     in_chunks(job(), 1).resume(true).run_to_file([input()], &output).unwrap();
     assert!(fs::read_to_string(output).unwrap() == run(job(), input()).unwrap().0);
+}
+
+#[test]
+fn a_list_resumes_from_a_pause_that_followed_finished_batches() {
+    for before in [200, 210, 220] {
+        let folder = tempfile::tempdir().unwrap();
+        let text = format!("{}{}\n{}", &MINIMAL[..before * 82], ".".repeat(81), &MINIMAL[..820]);
+        let (output, input) =
+            (folder.path().join("out"), || Input::reader("", Cursor::new(text.clone())));
+        let (job, cancel) = (|| in_chunks(Job::solutions(40_000), 4600), Cancel::new());
+        let stopping = job().cancel_on(&cancel).on_progress(|progress| {
+            if progress.listed > 1000 {
+                cancel.cancel()
+            }
+        });
+        assert!(matches!(stopping.run_to_file([input()], &output), Err(Error::Cancelled)));
+        let summary = job().resume(true).run_to_file([input()], &output).unwrap();
+        assert!(summary.resumed() > 0 && summary.puzzles() == before as u64 + 11);
+        let whole = run(Job::solutions(40_000), input()).unwrap().0;
+        assert!(fs::read_to_string(output).unwrap() == whole);
+    }
+}
+
+#[test]
+fn puzzles_that_are_shared_out_are_made_from_their_own_numbers() {
+    let (job, mut made) = (Job::generate(Recipe::new(2), 300, Fields::default()), Vec::new());
+    in_chunks(job, 50).run([], &mut made).unwrap();
+    assert!(made == MINIMAL.as_bytes()[..300 * 82]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::resume::{AnsweredInput, extended};
 use super::writer::Writer;
 use crate::engine::Pool;
 use crate::error::Error;
-use crate::operation::{Ending, Topic};
+use crate::operation::Topic;
 use crate::read::Stop;
 
 pub struct Turn<'a, 'm, 'w> {
@@ -93,16 +93,11 @@ impl Turn<'_, '_, '_> {
             &answered.batches,
         )?;
         self.plan.buffers.outputs.put(answered.output);
-        let (Ending::Finished(cursor) | Ending::Paused(cursor)) = answered.ending;
-        self.writer.mark.cursor = cursor;
-        if matches!(answered.ending, Ending::Paused(_)) {
-            return self.writer.commit().map(|()| None);
-        }
-
         self.pass_on(answered.remarks)?;
         let mark = &mut self.writer.mark;
         mark.checksums.text = extended(mark.checksums.text, &answered.text_checksum);
         mark.checksums.paired = extended(mark.checksums.paired, &answered.paired_checksum);
+        mark.cursor = answered.cursor;
         mark.used += answered.used as u64;
         mark.lines += u64::from(answered.lines);
         mark.tally += answered.tally;

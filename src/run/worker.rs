@@ -70,8 +70,8 @@ pub struct Worker<T> {
     pub cancel: Cancel,
     shared: Arc<Shared<T>>,
     place: Place,
-    /// The place of the piece after this one.
-    next: Cell<Place>,
+    /// The place of its last follower, or else its own.
+    last: Cell<Place>,
     /// Spent on its work so far, apart from the step, which may wait for input.
     time: Duration,
     parked_bytes: Option<usize>,
@@ -79,18 +79,25 @@ pub struct Worker<T> {
 
 impl<T: Send + 'static> Worker<T> {
     pub fn new(pool: Arc<Pool>, cancel: Cancel, shared: Arc<Shared<T>>, place: Place) -> Self {
-        let next = Cell::new(place.next_spawned());
-        Self { pool, cancel, shared, place, next, time: Duration::ZERO, parked_bytes: None }
+        let last = Cell::new(place);
+        Self { pool, cancel, shared, place, last, time: Duration::ZERO, parked_bytes: None }
     }
 
-    /// Adds a piece right after this one, at most once and before any step. It may start before this one ends.
+    /// Adds a piece after this one, before any step. It may start before this one ends. If several are added,
+    /// they come in that order, and must have neither steps nor followers.
     pub fn follow_with(
         &self,
         work: impl FnOnce(&Self) -> Result<Stage<T>, Error> + Send + 'static,
     ) {
-        self.next.set(self.place.next_follower());
-        self.send(Message::Follower(self.next.get(), Box::new(work)));
+        self.last.set(self.last.get().next_follower());
+        self.send(Message::Follower(self.last.get(), Box::new(work)));
         self.shared.bell.ring();
+    }
+
+    /// The place of the piece after this one.
+    fn next(&self) -> Place {
+        let has_followers = self.last.get() != self.place;
+        if has_followers { self.place.next_follower() } else { self.place.next_spawned() }
     }
 
     pub fn spawn(self, work: Work<T>) {
@@ -131,7 +138,7 @@ impl<T: Send + 'static> Worker<T> {
                 None => return,
             };
             if !is_last {
-                due = shared.turnstile.pass_to(worker.next.get());
+                due = shared.turnstile.pass_to(worker.next());
             }
             if due.is_some() { worker.spawn(rest) } else { worker.run(rest) }
         }

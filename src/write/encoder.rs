@@ -116,13 +116,6 @@ pub struct Frame {
     pub container: Option<Box<dyn Container>>,
 }
 
-impl Frame {
-    /// Whether the rows of one batch may simply follow those of another.
-    pub fn is_seamless(&self) -> bool {
-        self.joint.is_empty() && self.container.is_none()
-    }
-}
-
 /// How much an encoder has made of one batch.
 #[derive(Clone, Copy)]
 pub struct Extent {

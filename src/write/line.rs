@@ -72,7 +72,10 @@ impl Encoder for Lines {
     }
 
     fn row_bytes(&self) -> usize {
-        self.fields.iter().map(|it| if it.kind == Type::Integer { 22 } else { CELLS + 1 }).sum()
+        self.fields
+            .iter()
+            .map(|it| if matches!(it.kind, Type::Integer | Type::Float) { 22 } else { CELLS + 1 })
+            .sum()
     }
 }
 
