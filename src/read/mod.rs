@@ -35,6 +35,8 @@ mod xml;
 
 pub use answers::{AnswerGrid, AnswerGrids};
 pub use batch::{Batch, Origin};
+#[cfg(feature = "formats")]
+pub use bytes::{Block, Spares};
 pub use bytes::{
     Blocks, Idle, Input, Inspected, Plain, Source, TICK, Text, is_regular, is_windows_pipe,
 };

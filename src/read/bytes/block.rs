@@ -1,4 +1,4 @@
-//! Some of a stream's bytes, in a buffer that goes back to its reader.
+//! Some bytes, in a buffer that goes back to whoever filled it.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -29,6 +29,12 @@ impl Block {
             Self { buffer, text: HEADROOM..HEADROOM + length, home: Arc::downgrade(spares) };
         // A few lines may wait long for their turn, and must not each hold a whole buffer.
         Ok(if length < BLOCK / 4 { block.as_ref().into() } else { block })
+    }
+
+    /// All of `buffer`, which joins `spares` when it is dropped.
+    #[cfg(feature = "formats")]
+    pub fn lent(buffer: Vec<u8>, spares: &Spares) -> Self {
+        Self { text: 0..buffer.len(), buffer, home: Arc::downgrade(spares) }
     }
 
     /// Puts `earlier` before the text, or returns false for want of room.

@@ -11,6 +11,8 @@ mod stream;
 mod unpack;
 mod wrapping;
 
+#[cfg(feature = "formats")]
+pub use block::{Block, Spares};
 pub use input::{Input, Inspected};
 pub use source::{Idle, Plain, Source, TICK, Text};
 pub use spent::Spent;

@@ -13,9 +13,8 @@ use super::footer::{Footer, MAGIC};
 use super::gather::{Gathered, keep};
 use super::group::{Encoded, encode_group};
 use crate::engine::Pool;
-use crate::read::Type;
 use crate::read::parquet::Schema;
-use crate::stash::Stash;
+use crate::read::{Spares, Type};
 use crate::write::encoder::{Container, Extent, Frame, Site};
 
 /// Small enough to be compressed while it is in the cache.
@@ -34,8 +33,8 @@ struct ParquetFile {
     waiting: VecDeque<Group>,
     footer: Footer,
     /// Fresh memory costs more than filling it does, so buffers go round.
-    spare_rows: Arc<Stash<Vec<u8>>>,
-    spare_chunks: Arc<Stash<Vec<u8>>>,
+    spare_rows: Spares,
+    spare_chunks: Spares,
 }
 
 /// `kinds` are of the leaf columns.

@@ -1,12 +1,10 @@
 //! Gathers packed rows into a row group, in the buffers that the workers made them in.
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 
 use crate::prefetch::prefetch;
 use crate::read::parquet::packed::split_sized;
-use crate::stash::Stash;
+use crate::read::{Block, Spares};
 use crate::write::encoder::Extent;
 
 /// A row group ends at either of these, so the bytes depend on the rows alone.
@@ -15,31 +13,13 @@ const GROUP_BYTES: usize = 16 << 20;
 const ROWS_AHEAD: usize = 32;
 
 /// Keeps the rows of `buffer` until they are encoded. It may leave one of `spare` in its place.
-pub fn keep(buffer: &mut Vec<u8>, spare: &Arc<Stash<Vec<u8>>>) -> Bytes {
+pub fn keep(buffer: &mut Vec<u8>, spare: &Spares) -> Bytes {
     // A group of short runs would hold a large buffer for each.
     if buffer.len() <= buffer.capacity() / 2 {
         return Bytes::copy_from_slice(buffer);
     }
     let buffer = std::mem::replace(buffer, spare.take().unwrap_or_default());
-    Bytes::from_owner(Lent { buffer, home: spare.clone() })
-}
-
-/// Fresh memory costs more than filling it does, so it goes home when it is dropped.
-struct Lent {
-    buffer: Vec<u8>,
-    home: Arc<Stash<Vec<u8>>>,
-}
-
-impl AsRef<[u8]> for Lent {
-    fn as_ref(&self) -> &[u8] {
-        &self.buffer
-    }
-}
-
-impl Drop for Lent {
-    fn drop(&mut self) {
-        self.home.put(std::mem::take(&mut self.buffer));
-    }
+    Bytes::from_owner(Block::lent(buffer, spare))
 }
 
 #[derive(Default)]
@@ -114,7 +94,7 @@ mod tests {
 
     #[test]
     fn a_full_buffer_is_kept_and_goes_home_and_a_mostly_empty_one_is_copied() {
-        let (spare, mut buffer) = (Arc::default(), vec![7; 100]);
+        let (spare, mut buffer) = (Spares::default(), vec![7; 100]);
         let place = buffer.as_ptr();
         let kept = keep(&mut buffer, &spare);
         assert!(kept.as_ptr() == place && buffer.is_empty() && spare.take().is_none());
