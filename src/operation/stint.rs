@@ -84,8 +84,8 @@ impl<'a> Stint<'a> {
         self.is_first && matches!(self.ending, Ending::Finished(_))
     }
 
-    /// Leaves the answers to `step`, which runs after those of all earlier batches. An operation must do
-    /// so for every batch or for none. Steps run one at a time, so the costly work belongs before them.
+    /// Leaves the answers to `step`, for every batch or for none. Steps run one at a time, so the costly work
+    /// belongs before them. They run only for records that count, and in input order if the operation takes turns.
     pub fn answer_in_order(
         &mut self,
         step: impl FnOnce(&Records) -> Result<Answers<'static>, Error> + Send + 'static,

@@ -11,6 +11,7 @@ mod answered;
 mod bell;
 mod collect;
 mod feed;
+mod gate;
 mod in_memory;
 mod job;
 mod monitor;

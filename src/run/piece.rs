@@ -4,15 +4,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::answered::{Account, Answered};
+use super::gate::admit;
 use super::ordered::FEW;
 use super::plan::Plan;
 use super::portions::Sequel;
-use super::worker::{Halfway, Stage, Weight, Work, Worker};
+use super::worker::{Halfway, Stage, Step, Weight, Worker};
 use crate::engine::Search;
 use crate::error::Error;
 use crate::operation::{Bookmark, Cursor, Ending, InOrder, Stint};
 use crate::puzzle::CELLS;
-use crate::read::{AnswerGrid, Batch, Cause, Fault, Idle, Origin, Records, Text};
+use crate::read::{AnswerGrid, Batch, Cause, Fault, Origin, Records, Text};
 use crate::write::Answers;
 
 /// Whole records, of which the first batch is to be answered from `cursor` on.
@@ -47,42 +48,29 @@ impl Piece {
         bookmark: Bookmark,
         worker: &Worker<Answered>,
     ) -> Result<Stage<Answered>, Error> {
-        let mut records = self.plan.buffers.batches.take().unwrap_or_default();
-        self.read(&mut records);
-        if self.plan.paired.is_none() {
-            return self.answer(records, None, bookmark, worker);
+        match self.plan.portions.is_gated() {
+            true => Ok(admit(self, worker)),
+            false => self.answer(bookmark, worker),
         }
-        // The rest must have its place in the order before any later piece takes its grids.
-        self.rest(&records, Cursor::default()).into_iter().for_each(|it| it.follow(None, worker));
-        let count = records.records.iter().filter(|record| record.is_data()).count();
-        // Only answers are ever waited for, so to read more puzzles meanwhile would gain nothing.
-        Ok(halfway(records, None, move |records, idle| {
-            let paired = self.plan.paired().map(|mut it| it.take(count, idle)).transpose()?;
-            Ok(Box::new(move |worker| {
-                self.answer(records, paired.as_ref().map(|it| it.to_vec()).as_deref(), None, worker)
-            }))
-        }))
     }
 
-    /// Answers `records`, and as many more batches as may join them. An operation that takes `paired` grids
-    /// neither pauses nor answers in order.
+    /// Answers its first batch, and as many more as may join that.
     fn answer(
         mut self,
-        mut records: Records,
-        paired: Option<&[AnswerGrid<'_>]>,
         mut bookmark: Bookmark,
         worker: &Worker<Answered>,
     ) -> Result<Stage<Answered>, Error> {
+        let mut records = self.first_batch();
         let (plan, mut answered, began) = (self.plan.clone(), Answered::new(), Instant::now());
         let mut findings = plan.buffers.findings.take().unwrap_or_default();
         loop {
-            let batch = &mut self.batch(&mut records, paired);
+            let batch = &mut self.batch(&mut records, None);
             answered.add_input(&plan, batch);
             let search = &mut Search::new(&worker.pool, &worker.cancel, &mut findings);
             let (answers, account, in_order) =
                 self.apply(batch, search, bookmark.take(), worker)?;
-            let rest = match (account.ending, paired, self.share) {
-                (Ending::Finished(cursor), None, None) => self.rest(batch.records, cursor),
+            let rest = match (account.ending, self.share) {
+                (Ending::Finished(cursor), None) => self.rest(batch.records, cursor),
                 _ => None,
             };
             if let Some(step) = in_order {
@@ -110,7 +98,7 @@ impl Piece {
         answered.seal(&plan).map(Stage::Done)
     }
 
-    fn apply<'a>(
+    pub fn apply<'a>(
         &self,
         batch: &mut Batch<'_>,
         search: &'a mut Search<'_>,
@@ -131,7 +119,7 @@ impl Piece {
         stint.count_records(batch);
         let is_whole_batch = stint.is_whole_batch();
         let Stint { ending, tally, remarks, in_order, .. } = stint;
-        assert!(in_order.is_none() || !plan.portions.joins(), "its needs say that it remembers");
+        assert!(in_order.is_none() || plan.operation.needs().remembers, "its needs say so");
         plan.portions.learn(&tally.totals);
         Ok((answers, Account { ending, tally, remarks, is_whole_batch }, in_order))
     }
@@ -139,14 +127,15 @@ impl Piece {
     /// Has `step` answer the records when their turn comes, and a worker encode them after that.
     fn finish_in_order(
         self,
-        records: Records,
+        mut records: Records,
         step: InOrder,
         account: Account,
         mut answered: Answered,
     ) -> Stage<Answered> {
         let bytes = records.used + 2 * size_of_val(&records.puzzles[..]) + size_of::<Answered>();
-        let weight = Weight { bytes, size: Some(records.used) };
-        halfway(records, Some(weight), move |mut records, _| {
+        let weight = Some(Weight { bytes, size: Some(records.used) });
+        let is_last = records.stop.is_some();
+        let step: Step<Answered> = Box::new(move |_| {
             let answers = step(&records)?;
             Ok(Box::new(move |_| {
                 answered.add_answers(
@@ -158,16 +147,23 @@ impl Piece {
                 self.plan.buffers.batches.put(records);
                 answered.seal(&self.plan).map(Stage::Done)
             }))
-        })
+        });
+        Stage::Halfway(Halfway { step, weight, is_last })
     }
 
-    fn batch<'a>(
+    pub fn batch<'a>(
         &'a self,
         records: &'a mut Records,
         paired: Option<&'a [AnswerGrid<'a>]>,
     ) -> Batch<'a> {
         let text = &self.text[..records.used];
         Batch { origin: &self.origin, text, lines_before: self.lines_before, records, paired }
+    }
+
+    pub fn first_batch(&self) -> Records {
+        let mut records = self.plan.buffers.batches.take().unwrap_or_default();
+        self.read(&mut records);
+        records
     }
 
     fn read(&self, records: &mut Records) {
@@ -186,7 +182,7 @@ impl Piece {
     }
 
     /// The records after `batch`, if there are any.
-    fn rest(&self, batch: &Records, cursor: Cursor) -> Option<Self> {
+    pub fn rest(&self, batch: &Records, cursor: Cursor) -> Option<Self> {
         (batch.stop.is_none() && batch.used < self.text.len()).then(|| Self {
             text: self.text.after(batch.used),
             offset: self.offset + batch.used as u64,
@@ -202,23 +198,10 @@ impl Piece {
             piece.read(records);
             piece.rest(records, Cursor::default())
         });
-        pieces.for_each(|piece| piece.follow(None, worker));
+        pieces.for_each(|piece| worker.share(move |worker| piece.answer(None, worker)));
     }
 
-    fn follow(self, bookmark: Bookmark, worker: &Worker<Answered>) {
+    pub fn follow(self, bookmark: Bookmark, worker: &Worker<Answered>) {
         worker.follow_with(move |worker| self.work(bookmark, worker));
     }
-}
-
-/// Has `records` wait for their turn at `step`.
-fn halfway(
-    records: Records,
-    weight: Option<Weight>,
-    step: impl FnOnce(Records, Idle<'_>) -> Result<Work<Answered>, Error> + Send + 'static,
-) -> Stage<Answered> {
-    Stage::Halfway(Halfway {
-        weight,
-        is_last: records.stop.is_some(),
-        step: Box::new(move |idle| step(records, idle)),
-    })
 }

@@ -16,7 +16,7 @@ use crate::puzzle::CELLS;
 /// The most output that a batch should make, for each puzzle that the search likes to have at once.
 const BYTES_PER_PUZZLE: usize = 410;
 
-/// The puzzles in a stepped chunk. All are read before any is answered, so a larger one would leave the cache.
+/// The puzzles in a batch that waits its turn. All are read before any is answered, so a larger one would leave the cache.
 const STEPPED_PUZZLES: usize = 8192;
 
 /// The most text in a chunk of several batches. Its output may be as long, and several are under way.
@@ -28,9 +28,10 @@ const STRETCH: u32 = 8;
 /// What a job allows a chunk to be.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Chunking {
-    OneBatch,
-    /// One batch, which waits its turn to be paired with a second input or looked up among earlier ones.
+    /// One batch, which waits its turn to be looked up among earlier ones.
     Stepped,
+    /// Read whole before it [waits its turn](super::gate), so it has several batches only if they are small.
+    Gated,
     /// Several batches, whose outputs are joined.
     #[default]
     Joined,
@@ -79,15 +80,20 @@ impl Portions {
     pub fn new(pool: &Pool, demands: Demands) -> Self {
         let Demands { chunking, row_bytes, holds_rows, most, patience } = demands;
         let fitting = BYTES_PER_PUZZLE * pool.batch_size().max(4096) / row_bytes;
-        let liked =
-            pool.batch_size().max(if chunking == Chunking::Stepped { STEPPED_PUZZLES } else { 0 });
+        let has_step = matches!(chunking, Chunking::Stepped | Chunking::Gated);
+        let liked = pool.batch_size().max(if has_step { STEPPED_PUZZLES } else { 0 });
         let full = fitting.clamp(1, liked);
         let batch = full.min(most.unwrap_or(full));
-        let may_join =
-            matches!(chunking, Chunking::Joined | Chunking::Pausing) && pool.is_quick_on_the_cpu();
+        let may_join = pool.is_quick_on_the_cpu()
+            && match chunking {
+                Chunking::Stepped => false,
+                Chunking::Gated => batch < full,
+                Chunking::Joined | Chunking::Pausing => true,
+            };
         // The output of a chunk should not leave the cache before it is written.
         let chunk = match row_bytes {
             _ if !may_join => batch,
+            _ if chunking == Chunking::Gated => 2 * full,
             ..CELLS => 4 * full,
             _ if row_bytes <= CELLS + 1 || holds_rows => 2 * full,
             _ => full,
@@ -97,13 +103,27 @@ impl Portions {
             batch,
             chunk,
             small_chunk: chunk.min(full).min(pool.batch_size()),
-            quarters: if chunking == Chunking::Pausing { 4 } else { 1 }.into(),
+            quarters: if chunking == Chunking::Joined { 1 } else { 4 }.into(),
             patience: patience.unwrap_or(2 * STRETCH * PIECE_TIME),
         }
     }
 
-    pub fn joins(&self) -> bool {
+    fn joins(&self) -> bool {
         self.chunk > self.batch
+    }
+
+    pub fn is_gated(&self) -> bool {
+        self.chunking == Chunking::Gated
+    }
+
+    /// The most that are read before a gate.
+    pub fn batches_in_a_chunk(&self) -> usize {
+        self.chunk.div_ceil(self.batch)
+    }
+
+    /// Whether a worker has kept a chunk to itself for too long.
+    pub fn is_late(&self, time: Duration) -> bool {
+        time > self.patience
     }
 
     /// The bytes of the largest chunk, for an input of which `available` are at hand.
@@ -119,7 +139,7 @@ impl Portions {
 
     /// How many times [`PIECE_TIME`] a chunk may take.
     pub fn stretch(&self) -> u32 {
-        if self.chunking == Chunking::Joined && self.joins() { STRETCH } else { 1 }
+        if self.chunking != Chunking::Pausing && self.joins() { STRETCH } else { 1 }
     }
 
     /// The most records to read next. It has room to spare, so that a chunk leaves no scrap of a batch.
@@ -135,7 +155,7 @@ impl Portions {
     /// cache saves.
     pub fn learn(&self, totals: &Totals) {
         let quarters = match totals.guesses {
-            _ if self.chunking == Chunking::Pausing => return,
+            _ if self.chunking != Chunking::Joined => return,
             guesses if guesses <= totals.puzzles / 8 => 1,
             guesses if guesses <= totals.puzzles * 5 => 2,
             _ => 4,
@@ -147,7 +167,7 @@ impl Portions {
     pub fn sequel(&self, records: u64, output: usize, time: Duration) -> Sequel {
         // Records may be far shorter than the first ones were.
         let has_room = records < self.chunk as u64 * 5 / 4;
-        let is_late = time > self.patience;
+        let is_late = self.is_late(time);
         match self.chunking {
             _ if !self.joins() => Sequel::HandedOn,
             // The next batch may add a whole budget. And a share would have no place to pause to.

@@ -182,8 +182,8 @@ impl Runner<'_, '_, '_> {
             frame.header.clear();
         }
         let chunking = match needs {
-            _ if paired.is_some() || needs.takes_turns => Chunking::Stepped,
-            Needs { remembers: true, .. } => Chunking::OneBatch,
+            Needs { takes_turns: true, .. } => Chunking::Stepped,
+            _ if paired.is_some() || needs.remembers => Chunking::Gated,
             Needs { pauses: true, .. } => Chunking::Pausing,
             _ => Chunking::Joined,
         };

@@ -186,6 +186,21 @@ proptest! {
     }
 
     #[test]
+    fn each_puzzle_meets_its_own_answer(threads in 1..5usize, chunk in 1..9000usize, mmap: bool) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = saved(&folder, &mixed(300));
+        let solutions = run(Job::solve(), Input::file(&path)).unwrap().0;
+        let results = |vary: &dyn Fn(Job<'static>) -> Job<'static>| {
+            let grading = Grading::new().by("clues".parse().unwrap());
+            let job = Job::verify(&grading).answers(Input::reader("", Cursor::new(solutions.clone())));
+            (run(vary(job), Input::file(&path)).unwrap(), grading.groups())
+        };
+        let varied = results(&|job| in_chunks(job, chunk).threads(threads).mmap(mmap));
+        prop_assert!(varied.0.0.lines().map(|it| it == "ok").eq(solutions.lines().map(|it| it.len() == 81)));
+        prop_assert_eq!(varied, results(&|job| job.threads(1)));
+    }
+
+    #[test]
     fn totals_and_kept_records_follow_input_order(threads in 1..5usize, chunk in 1..3000usize, is_json: bool) {
         let [first, second] = if is_json { [as_json(90, false), as_json(200, false)] } else { [mixed(90), mixed(200)] };
         // What follows `end` is not read, so it is neither counted nor taken as seen.

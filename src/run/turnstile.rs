@@ -3,20 +3,26 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A place in the order. The pieces that follow from one that was spawned come before the next.
+/// A place in the order. The pieces that follow from one that was spawned come before the next, and a piece's
+/// shares before its follower.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     spawned: u64,
     follower: u64,
+    share: u64,
 }
 
 impl Place {
     pub fn next_spawned(self) -> Self {
-        Self { spawned: self.spawned + 1, follower: 0 }
+        Self { spawned: self.spawned + 1, ..Self::default() }
     }
 
     pub fn next_follower(self) -> Self {
-        Self { follower: self.follower + 1, ..self }
+        Self { follower: self.follower + 1, share: 0, ..self }
+    }
+
+    pub fn next_share(self) -> Self {
+        Self { share: self.share + 1, ..self }
     }
 }
 
@@ -54,7 +60,7 @@ impl<P> Turnstile<P> {
         None
     }
 
-    /// Runs the step of the piece whose turn it is, unless the turnstile has closed.
+    /// Runs a step while no other does, unless the turnstile has closed.
     pub fn step<R>(&self, step: impl FnOnce() -> R) -> Option<R> {
         let _stepping = locked(&self.stepping);
         let is_open = locked(&self.line).is_some();

@@ -70,8 +70,9 @@ pub struct Worker<T> {
     pub cancel: Cancel,
     shared: Arc<Shared<T>>,
     place: Place,
-    /// The place of its last follower, or else its own.
-    last: Cell<Place>,
+    has_follower: Cell<bool>,
+    /// The place of its last share, or else its own.
+    last_share: Cell<Place>,
     /// Spent on its work so far, apart from the step, which may wait for input.
     time: Duration,
     parked_bytes: Option<usize>,
@@ -79,25 +80,48 @@ pub struct Worker<T> {
 
 impl<T: Send + 'static> Worker<T> {
     pub fn new(pool: Arc<Pool>, cancel: Cancel, shared: Arc<Shared<T>>, place: Place) -> Self {
-        let last = Cell::new(place);
-        Self { pool, cancel, shared, place, last, time: Duration::ZERO, parked_bytes: None }
+        let (has_follower, time, parked_bytes) = Default::default();
+        Self {
+            pool,
+            cancel,
+            shared,
+            place,
+            has_follower,
+            last_share: place.into(),
+            time,
+            parked_bytes,
+        }
     }
 
-    /// Adds a piece after this one, before any step. It may start before this one ends. If several are added,
-    /// they come in that order, and must have neither steps nor followers.
+    /// Adds the one piece that follows this one, before any step. It may start before this one ends.
     pub fn follow_with(
         &self,
         work: impl FnOnce(&Self) -> Result<Stage<T>, Error> + Send + 'static,
     ) {
-        self.last.set(self.last.get().next_follower());
-        self.send(Message::Follower(self.last.get(), Box::new(work)));
+        self.has_follower.set(true);
+        self.add(self.place.next_follower(), Box::new(work));
+    }
+
+    /// Leaves some of its work to a new piece, which has no step and adds no others. Shares come in the
+    /// order given.
+    pub fn share(&self, work: impl FnOnce(&Self) -> Result<Stage<T>, Error> + Send + 'static) {
+        self.last_share.set(self.last_share.get().next_share());
+        self.add(self.last_share.get(), Box::new(work));
+    }
+
+    fn add(&self, place: Place, work: Work<T>) {
+        self.send(Message::Follower(place, work));
         self.shared.bell.ring();
     }
 
-    /// The place of the piece after this one.
+    /// The place of the piece whose step is next.
     fn next(&self) -> Place {
-        let has_followers = self.last.get() != self.place;
-        if has_followers { self.place.next_follower() } else { self.place.next_spawned() }
+        if self.has_follower.get() { self.place.next_follower() } else { self.place.next_spawned() }
+    }
+
+    /// Runs `step` while no other does, and not at all once the work is abandoned.
+    pub fn alone<R>(&self, step: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
+        self.shared.turnstile.step(step).unwrap_or(Err(Error::Cancelled))
     }
 
     pub fn spawn(self, work: Work<T>) {
