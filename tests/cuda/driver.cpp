@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -18,6 +19,9 @@
 #define __forceinline__ inline
 #define __launch_bounds__(threads)
 #define __ffs __builtin_ffs
+#define __popc __builtin_popcount
+#define __umulhi(a, b) unsigned(uint64_t(a) * (b) >> 32)
+#define __funnelshift_r(low, high, bits) unsigned((uint64_t(high) << 32 | (low)) >> (bits))
 
 static thread_local struct { unsigned x; } blockIdx, threadIdx;
 static unsigned atomicAdd(unsigned* counter, unsigned step) { return (*counter += step) - step; }

@@ -17,17 +17,33 @@ constexpr u32 CELLS = 81, WORDS = 27, BLOCK = 128;
 // A puzzle that needs a deeper stack or more guesses goes back to the CPU, so no launch runs long.
 constexpr u32 DEPTH = 32, GUESS_BUDGET = 512, UNFINISHED = ~0u;
 
-// Padded so that it moves as seven 16-byte accesses.
+// A guess is a cell and a side: the cell's lowest candidate, or its others.
+constexpr u32 CELL = 0x7f, LOWEST = 0x80, OTHERS = 0x100;
+
+// It moves as seven 16-byte accesses.
 struct alignas(16) Board {
-    u32 words[WORDS + 1];
+    u32 words[WORDS];
+    // Still to be made, if not 0. A warp then makes both sides of its guesses in the same instructions.
+    u32 guess;
 };
 
 INLINE u32 occupied(u32 word) { return (word + DIGITS) & GUARDS; }
 INLINE u32 without_lowest(u32 word) { return word & (word + DIGITS); }
-INLINE u32 spread(u32 guards) { return guards - (guards >> 9); }
-INLINE u32 rotate_bands(u32 word, int bands) { return word >> 10 * bands | word << (30 - 10 * bands); }
+// As a product, since the multipliers are idle while logic and shifts queue for one unit.
+INLINE u32 spread(u32 guards) { return __umulhi(guards, ANY_DIGIT << 23); }
+INLINE u32 rotate_bands(u32 word, int bands) { return __funnelshift_r(word << 2, word, 2 + 10 * bands); }
 INLINE u32 twice(const u32* three) { return (three[0] & three[1]) | ((three[0] | three[1]) & three[2]); }
+INLINE u32 count_digits(const u32* three) { return __popc(three[0] ^ three[1] ^ three[2]) + 2 * __popc(twice(three)); }
 INLINE u32 larger(u32 a, u32 b) { return a > b ? a : b; }
+INLINE u32 only_if(bool is_kept, u32 bits) { return is_kept ? bits : 0; }
+
+// How many cells were in a sum of spread words. Each is a multiple of 511, so the inverse divides exactly.
+INLINE u32 count_spread(u32 sum) {
+    constexpr u32 INVERSE = 0xf7fbfdff;
+    static_assert(ANY_DIGIT * INVERSE == 1, "it is the inverse of 511");
+    u32 by_band = sum * INVERSE;
+    return (by_band + (by_band >> 10) + (by_band >> 20)) & ANY_DIGIT;
+}
 
 INLINE u32 row_triad(const u32* words, int stack, int row) {
     const u32* triad = words + 9 * (row % 3) + 3 * (stack % 3);
@@ -66,37 +82,36 @@ struct Swept {
 
 // The compiler drops the work for `broken` where that is not read.
 INLINE Swept sweep(u32* words) {
-    u32 open = 0, repeated = 0, filled = GUARDS, covered = DIGITS;
+    u32 naked[3] = {}, shared[3], unplaced[3], counted = WORDS * DIGITS;
     EACH(stack, 3) {
-        u32 cells[9], rows[3], columns[3], keep[3], undecided[9], placed = 0, sum = 0;
-        EACH(row, 3) keep[row] = allowed_in_row(words, stack, row);
-        EACH(i, 9) cells[i] = words[9 * (i / 3) + 3 * stack + i % 3] & keep[i / 3];
-        EACH(column, 3) columns[column] = cells[column] | cells[column + 3] | cells[column + 6];
+        u32 cells[9], rows[3], columns[3] = {}, by_row[3], by_column[3], undecided[9];
+        EACH(row, 3) by_row[row] = allowed_in_row(words, stack, row);
+        EACH(i, 9) cells[i] = words[9 * (i / 3) + 3 * stack + i % 3];
+        EACH(i, 9) columns[i % 3] |= cells[i] & by_row[i / 3];
         EACH(column, 3) {
             u32 one = columns[(column + 1) % 3], other = columns[(column + 2) % 3];
-            keep[column] = (rotate_bands(one, 1) & rotate_bands(other, 2)) |
-                           (rotate_bands(other, 1) & rotate_bands(one, 2));
+            by_column[column] = (rotate_bands(one, 1) & rotate_bands(other, 2)) |
+                                (rotate_bands(other, 1) & rotate_bands(one, 2));
         }
-        EACH(i, 9) cells[i] &= keep[i % 3];
+        EACH(i, 9) cells[i] &= by_row[i / 3] & by_column[i % 3];
 
-        EACH(column, 3) columns[column] &= keep[column];
+        EACH(column, 3) columns[column] &= by_column[column];
         EACH(row, 3) rows[row] = cells[3 * row] | cells[3 * row + 1] | cells[3 * row + 2];
-        u32 lone = ~(twice(rows) | twice(columns));
+        shared[stack] = twice(rows) | twice(columns);
         EACH(i, 9) {
-            cells[i] &= lone | spread((GUARDS - (cells[i] & lone)) & GUARDS);
-            u32 several = occupied(without_lowest(cells[i]));
-            undecided[i] = spread(several);
-            open += several >> 9;
-            placed |= cells[i] & ~undecided[i];
-            sum += cells[i] & ~undecided[i];
-            filled &= cells[i] + DIGITS;
+            undecided[i] = spread(occupied(without_lowest(cells[i])));
+            counted += undecided[i];
+            naked[stack] |= cells[i] & ~undecided[i];
         }
-        EACH(i, 9) words[9 * (i / 3) + 3 * stack + i % 3] = cells[i] & ~(undecided[i] & placed);
-        repeated |= sum ^ placed;
-        covered &= placed | ~lone;
+        EACH(i, 9) {
+            u32 unhidden = spread((GUARDS - (cells[i] & ~shared[stack])) & GUARDS);
+            counted -= unhidden;
+            u32 left = cells[i] & ~(undecided[i] & naked[stack]);
+            words[9 * (i / 3) + 3 * stack + i % 3] = left & (unhidden | ~shared[stack]);
+        }
+        unplaced[stack] = shared[stack] & ~naked[stack];
     }
-    return {(open + (open >> 10) + (open >> 20)) & ANY_DIGIT,
-            repeated != 0 || (filled | covered) != (GUARDS | DIGITS)};
+    return {count_digits(unplaced), count_spread(counted) + count_digits(naked) + count_digits(shared) != 2 * CELLS};
 }
 
 INLINE bool lines_complete(const u32* words) {
@@ -108,51 +123,53 @@ INLINE bool lines_complete(const u32* words) {
 
 // The cell to guess at, numbered in reading order.
 INLINE u32 choose(const u32* words) {
-    u32 triads[9] = {}, columns[9] = {}, rows[3] = {}, boxes[3] = {}, best = 0;
+    u32 triads[9] = {}, columns[9] = {}, ranks[WORDS], rows[3] = {}, boxes[3] = {};
     EACH(i, 27) {
-        u32 second = without_lowest(words[i]);
-        u32 weight = (2 * occupied(second) - occupied(without_lowest(second))) >> 9;
+        u32 second = without_lowest(words[i]), third = without_lowest(second);
+        u32 weight = 2 * occupied(second) - occupied(third);
+        ranks[i] = weight + occupied(second) - occupied(without_lowest(third));
         triads[i / 3] += weight;
         columns[i % 9] += weight;
     }
     EACH(i, 9) {
+        triads[i] >>= 9;
         rows[i / 3] += triads[i];
         boxes[i % 3] += triads[i];
-        columns[i] = rotate_bands(columns[i], 1) + rotate_bands(columns[i], 2);
+        columns[i] = rotate_bands(columns[i] >> 9, 1) + rotate_bands(columns[i] >> 9, 2);
     }
+    // Each band's best stays where it is cheapest to get at, with the number of its word below it.
+    u32 top = 0, middle = 0, bottom = 0;
     EACH(i, 27) {
-        u32 second = without_lowest(words[i]), third = without_lowest(second);
-        u32 two = occupied(second), three = occupied(third), four = occupied(without_lowest(third));
-        u32 rank = (two ^ three) >> 1 | (three ^ four) >> 2;
-        u32 scores = (rank + rows[i / 9] + boxes[i / 3 % 3] - triads[i / 3] + columns[i % 9]) & spread(two);
-        EACH(band, 3) best = larger(best, scores >> 10 * band << 22 | (WORDS * band + i));
+        u32 scores = (ranks[i] >> 3) + (rows[i / 9] + boxes[i / 3 % 3] - triads[i / 3]) + columns[i % 9];
+        top = larger(top, (scores << 24) + i);
+        middle = larger(middle, (scores & 0xff << 10) | i);
+        bottom = larger(bottom, (scores & 0xff << 20) | i);
     }
-    return best & 0x7f;
+    middle = (middle >> 10 << 24) + (middle & 31) + WORDS;
+    bottom = (bottom >> 20 << 24) + (bottom & 31) + 2 * WORDS;
+    return larger(top, larger(middle, bottom)) & CELL;
 }
 
-// Leaves `cell` with the candidates `kept`. If that is one digit, it leaves the cell's peers too.
-INLINE void narrow(u32* words, u32 cell, u32 kept) {
-    u32 word = cell % WORDS, shift = cell / WORDS * 10, digit = kept & (kept - 1) ? 0 : kept;
-    u32 by_row[3], by_column[9];
-    EACH(row, 3) by_row[row] = u32(row) == word / 9 ? digit << shift : 0;
-    EACH(column, 9) {
-        by_column[column] = u32(column) == word % 9 ? digit * ONES : u32(column) / 3 == word % 9 / 3 ? digit << shift : 0;
+// Makes a guess. If that leaves its cell one digit, the digit leaves the cell's peers.
+INLINE void narrow(u32* words, u32 guess) {
+    u32 cell = guess & CELL, shift = cell / WORDS * 10, own_row = cell % WORDS / 9, own_column = cell % 9;
+    u32 by_row[3], by_column[9], candidates = 0;
+    EACH(row, 3) by_row[row] = only_if(u32(row) == own_row, ANY_DIGIT << shift);
+    EACH(column, 9) by_column[column] = only_if(u32(column) == own_column, DIGITS);
+    EACH(row, 3) {
+        u32 word = 0;
+        EACH(column, 9) word |= words[9 * row + column] & by_column[column];
+        candidates |= word & by_row[row];
     }
+    u32 others = candidates & (candidates - 1), kept = guess & OTHERS ? others : candidates ^ others;
+    u32 digit = only_if((kept & (kept - 1)) == 0, kept), everywhere = (digit >> shift) * ONES;
+    // The cell loses `digit` along with its peers, and this then sets it right.
+    u32 change = (candidates & ~digit) ^ kept;
     EACH(i, 27) {
-        u32 own = u32(i) == word ? ANY_DIGIT << shift : 0;
-        words[i] = (words[i] & ~(by_row[i / 9] | by_column[i % 9] | own)) | (own & kept << shift);
+        u32 row = i / 9, column = i % 9;
+        u32 peers = (by_column[column] & everywhere) | only_if(column / 3 == own_column / 3, digit);
+        words[i] = (words[i] & ~((by_row[row] & digit) | peers)) ^ ((by_row[row] & change) & by_column[column]);
     }
-}
-
-// `board` takes the lowest candidate of the best cell, and `rest` the others.
-INLINE void guess(Board& board, Board& rest) {
-    u32 cell = choose(board.words), word = 0;
-    EACH(i, 27) word |= board.words[i] & -u32(u32(i) == cell % WORDS);
-    u32 candidates = word >> cell / WORDS * 10 & ANY_DIGIT, others = candidates & (candidates - 1);
-    Board copy = board;
-    narrow(copy.words, cell, others);
-    rest = copy;
-    narrow(board.words, cell, candidates ^ others);
 }
 
 INLINE u32 thread_number() { return blockIdx.x * BLOCK + threadIdx.x; }
@@ -188,6 +205,8 @@ extern "C" __global__ __launch_bounds__(BLOCK) void search(Board* boards, u32* r
     while (puzzle < count) {
         if (source) board = *source;
         source = nullptr;
+        if (board.guess) narrow(board.words, board.guess);
+        board.guess = 0;
         Swept first = sweep(board.words), last = sweep(board.words);
 
         bool over_budget = false;
@@ -196,7 +215,9 @@ extern "C" __global__ __launch_bounds__(BLOCK) void search(Board* boards, u32* r
             if (guesses == 0 && (first.open != last.open || locked_out(board.words))) continue;
             over_budget = depth == DEPTH || guesses == GUESS_BUDGET;
             if (!over_budget) {
-                guess(board, stack[depth++]);
+                board.guess = choose(board.words) | OTHERS;
+                stack[depth++] = board;
+                board.guess ^= OTHERS | LOWEST;
                 guesses++;
                 continue;
             }
