@@ -16,8 +16,11 @@ use crate::puzzle::CELLS;
 /// The most output that a batch should make, for each puzzle that the search likes to have at once.
 const BYTES_PER_PUZZLE: usize = 410;
 
-/// The puzzles in a batch that waits its turn. All are read before any is answered, so a larger one would leave the cache.
+/// The puzzles in a batch that is looked up or paired in its turn. A larger one would leave the cache.
 const STEPPED_PUZZLES: usize = 8192;
+
+/// The most puzzles that wait at a gate in several batches. All of them are held in memory.
+const GATED_PUZZLES: usize = 16_384;
 
 /// The most text in a chunk of several batches. Its output may be as long, and several are under way.
 const CHUNK_BYTES: usize = 2 << 20;
@@ -32,11 +35,19 @@ pub enum Chunking {
     Stepped,
     /// Read whole before it [waits its turn](super::gate), so it has several batches only if they are small.
     Gated,
+    /// Gated too, and dealt its grids of a second input at the gate.
+    Paired,
     /// Several batches, whose outputs are joined.
     #[default]
     Joined,
     /// Joined too, but a batch may pause. It is then read again, and must come out the same.
     Pausing,
+}
+
+impl Chunking {
+    fn is_gated(self) -> bool {
+        matches!(self, Self::Gated | Self::Paired)
+    }
 }
 
 /// What portions depend on, besides the pool.
@@ -80,20 +91,20 @@ impl Portions {
     pub fn new(pool: &Pool, demands: Demands) -> Self {
         let Demands { chunking, row_bytes, holds_rows, most, patience } = demands;
         let fitting = BYTES_PER_PUZZLE * pool.batch_size().max(4096) / row_bytes;
-        let has_step = matches!(chunking, Chunking::Stepped | Chunking::Gated);
+        let has_step = matches!(chunking, Chunking::Stepped | Chunking::Paired);
         let liked = pool.batch_size().max(if has_step { STEPPED_PUZZLES } else { 0 });
         let full = fitting.clamp(1, liked);
         let batch = full.min(most.unwrap_or(full));
         let may_join = pool.is_quick_on_the_cpu()
             && match chunking {
                 Chunking::Stepped => false,
-                Chunking::Gated => batch < full,
+                Chunking::Gated | Chunking::Paired => batch < full,
                 Chunking::Joined | Chunking::Pausing => true,
             };
         // The output of a chunk should not leave the cache before it is written.
         let chunk = match row_bytes {
             _ if !may_join => batch,
-            _ if chunking == Chunking::Gated => 2 * full,
+            _ if chunking.is_gated() => fitting.min(GATED_PUZZLES),
             ..CELLS => 4 * full,
             _ if row_bytes <= CELLS + 1 || holds_rows => 2 * full,
             _ => full,
@@ -113,7 +124,7 @@ impl Portions {
     }
 
     pub fn is_gated(&self) -> bool {
-        self.chunking == Chunking::Gated
+        self.chunking.is_gated()
     }
 
     /// The most that are read before a gate.

@@ -183,7 +183,8 @@ impl Runner<'_, '_, '_> {
         }
         let chunking = match needs {
             Needs { takes_turns: true, .. } => Chunking::Stepped,
-            _ if paired.is_some() || needs.remembers => Chunking::Gated,
+            Needs { remembers: true, .. } => Chunking::Gated,
+            _ if paired.is_some() => Chunking::Paired,
             Needs { pauses: true, .. } => Chunking::Pausing,
             _ => Chunking::Joined,
         };
