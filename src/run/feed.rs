@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::answered::Answered;
+use super::gate::admit;
 use super::numbering::Numbering;
 use super::ordered::Ordered;
 use super::piece::Piece;
@@ -96,7 +97,11 @@ impl<'a> Feed<'a> {
             let work = move |worker: &Worker<Answered>| {
                 piece.text.prepare_cut(ahead);
                 let lines_before = lines_before.map_or(0, |count| count());
-                Piece { lines_before, ..piece }.work(None, worker)
+                let piece = Piece { lines_before, ..piece };
+                match piece.plan.portions.is_gated() {
+                    true => Ok(admit(piece, worker)),
+                    false => piece.work(None, worker),
+                }
             };
             if is_brief {
                 ordered.run_here(work);

@@ -28,7 +28,7 @@ pub fn admit(piece: Piece, worker: &Worker<Answered>) -> Stage<Answered> {
         batches.push(Ready { piece, records, paired: None });
     }
     // The rest must have its place in the order before any later piece takes its turn.
-    rest.into_iter().for_each(|rest| rest.follow(None, worker));
+    rest.into_iter().for_each(|rest| worker.follow_with(|worker| Ok(admit(rest, worker))));
     let is_last = batches.iter().any(|batch| batch.records.stop.is_some());
     let counts = Vec::from_iter(batches.iter().map(|batch| data_in(&batch.records)));
     let step: Step<Answered> = Box::new(move |idle| {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::answered::{Account, Answered};
-use super::gate::admit;
 use super::ordered::FEW;
 use super::plan::Plan;
 use super::portions::Sequel;
@@ -43,19 +42,8 @@ impl Piece {
             && !has_marks()
     }
 
-    pub fn work(
-        self,
-        bookmark: Bookmark,
-        worker: &Worker<Answered>,
-    ) -> Result<Stage<Answered>, Error> {
-        match self.plan.portions.is_gated() {
-            true => Ok(admit(self, worker)),
-            false => self.answer(bookmark, worker),
-        }
-    }
-
     /// Answers its first batch, and as many more as may join that.
-    fn answer(
+    pub fn work(
         mut self,
         mut bookmark: Bookmark,
         worker: &Worker<Answered>,
@@ -198,10 +186,10 @@ impl Piece {
             piece.read(records);
             piece.rest(records, Cursor::default())
         });
-        pieces.for_each(|piece| worker.share(move |worker| piece.answer(None, worker)));
+        pieces.for_each(|piece| worker.share(move |worker| piece.work(None, worker)));
     }
 
-    pub fn follow(self, bookmark: Bookmark, worker: &Worker<Answered>) {
+    fn follow(self, bookmark: Bookmark, worker: &Worker<Answered>) {
         worker.follow_with(move |worker| self.work(bookmark, worker));
     }
 }
