@@ -20,7 +20,7 @@ const BYTES_PER_PUZZLE: usize = 410;
 const STEPPED_PUZZLES: usize = 8192;
 
 /// The most puzzles that wait at a gate in several batches. All of them are held in memory.
-const GATED_PUZZLES: usize = 16_384;
+const GATED_PUZZLES: usize = 12_288;
 
 /// The most text in a chunk of several batches. Its output may be as long, and several are under way.
 const CHUNK_BYTES: usize = 2 << 20;
