@@ -29,7 +29,7 @@ struct alignas(16) Board {
 
 INLINE u32 occupied(u32 word) { return (word + DIGITS) & GUARDS; }
 INLINE u32 without_lowest(u32 word) { return word & (word + DIGITS); }
-// As a product, since the multipliers are idle while logic and shifts queue for one unit.
+// One multiplication for `guards - (guards >> 9)`.
 INLINE u32 spread(u32 guards) { return __umulhi(guards, ANY_DIGIT << 23); }
 INLINE u32 rotate_bands(u32 word, int bands) { return __funnelshift_r(word << 2, word, 2 + 10 * bands); }
 INLINE u32 twice(const u32* three) { return (three[0] & three[1]) | ((three[0] | three[1]) & three[2]); }
