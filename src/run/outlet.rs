@@ -77,7 +77,7 @@ impl Write for Outlet<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
             Self::Direct { writer, .. } => writer.write(bytes),
-            Self::Partial(partial) => partial.file()?.write(bytes),
+            Self::Partial(partial) => partial.write(bytes),
         }
     }
 

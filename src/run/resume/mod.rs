@@ -4,6 +4,7 @@ mod journal;
 mod partial;
 mod permissions;
 mod replay;
+mod room;
 
 pub use journal::{AnsweredInput, Mark, OTHER_INPUT, Signature, extended};
 pub use partial::{Partial, PartialPaths};

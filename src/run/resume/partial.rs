@@ -9,6 +9,7 @@ use same_file::Handle;
 
 use super::journal::{self, Mark, Signature};
 use super::permissions::{inherit, make_private, options_replacing};
+use super::room::{claim_room, gains_from_claims};
 use crate::error::{Error, printable, shown};
 
 const MOST_LINKS: usize = 40;
@@ -45,6 +46,7 @@ impl PartialPaths {
 pub struct Partial {
     paths: PartialPaths,
     file: File,
+    claims_room: bool,
     /// Opened at the first write. Until then a resumed job may still be refused, so nothing is touched.
     journal: Option<File>,
     /// What the journal will start with.
@@ -73,8 +75,18 @@ impl Partial {
         }
         let length = file.metadata().map_err(Error::writing(&paths.answers))?.len();
         let (preface, now) = (journal::line(signature), Instant::now());
-        let mut partial =
-            Self { paths, file, journal: None, preface, start: 0, opened: now, marked: now };
+        // Before a file replaces another, ext4 writes it out against a power cut, but not if its room was claimed.
+        let claims_room = earlier.is_none() && gains_from_claims(&file);
+        let mut partial = Self {
+            paths,
+            file,
+            claims_room,
+            journal: None,
+            preface,
+            start: 0,
+            opened: now,
+            marked: now,
+        };
         if length == 0 || fs::read(&partial.paths.journal).is_ok_and(|it| it == journal::SCRAP) {
             return Ok((partial, Mark::default()));
         }
@@ -116,8 +128,17 @@ impl Partial {
             .then(|| format!("{} is read-only, and will be replaced", shown(&self.paths.output)))
     }
 
+    /// As [`Write::write`].
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let (claims_room, file) = (self.claims_room, self.file()?);
+        if claims_room {
+            claim_room(file, bytes.len());
+        }
+        file.write(bytes)
+    }
+
     /// The file, less whatever lies beyond the mark that the job goes on from.
-    pub fn file(&mut self) -> io::Result<&mut File> {
+    fn file(&mut self) -> io::Result<&mut File> {
         if self.journal.is_none() {
             self.journal = Some(self.new_journal()?);
             if self.paths.output.exists() {
