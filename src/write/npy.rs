@@ -1,7 +1,7 @@
 //! The `npy` format, and the frame around the rows of any NumPy file.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Seek, Write};
 
 use zip::write::SimpleFileOptions;
 
@@ -106,7 +106,8 @@ impl Container for HeldBack {
         let write = |(part, file): &mut (Arrays, BufWriter<File>), mut out: &mut dyn Write| {
             out.write_all(&part.header(self.rows))?;
             file.rewind()?;
-            io::copy(file.get_mut(), &mut out).map(drop)
+            // The default is slower into a file, and a quarter of a mebibyte into a pipe.
+            io::copy(&mut BufReader::with_capacity(1 << 15, file.get_mut()), &mut out).map(drop)
         };
         if !self.is_archive {
             return write(&mut self.parts[0], out);
