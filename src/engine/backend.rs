@@ -51,6 +51,16 @@ impl Backend {
         }
     }
 
+    /// The back end for a puzzle that is searched alone. That seldom fills sixteen lanes, and Zen 4 runs
+    /// them in two halves.
+    pub(super) fn for_a_lone_puzzle(self) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if self == Self::Auto && self.resolved() == Self::Avx512 && *IS_ZEN_3_OR_4 {
+            return Self::Avx2;
+        }
+        self
+    }
+
     /// The proof that this CPU has the back end's instructions.
     pub(super) fn require(self) -> Result<Level, Error> {
         self.resolved().level().ok_or_else(|| {
@@ -78,6 +88,17 @@ impl Backend {
             _ => None,
         }
     }
+}
+
+/// Asked once, since a virtual machine is slow to answer.
+#[cfg(target_arch = "x86_64")]
+static IS_ZEN_3_OR_4: std::sync::LazyLock<bool> =
+    std::sync::LazyLock::new(|| is_zen_3_or_4(std::arch::x86_64::__cpuid(1).eax));
+
+/// They are family 25, which a CPU's signature gives in two parts.
+#[cfg(target_arch = "x86_64")]
+pub(super) fn is_zen_3_or_4(signature: u32) -> bool {
+    (signature >> 8 & 0xf) + (signature >> 20 & 0xff) == 25
 }
 
 names!(Backend as "a back end" {

@@ -127,4 +127,11 @@ impl<'a> Request<'a> {
         assert_eq!(puzzles.len(), findings.len());
         Self { puzzles, goal, sink: None, findings, watch, may_guess_ahead: false, sweeps: 0 }
     }
+
+    /// Its only puzzle, if idle lanes may guess ahead for that. Higher counts are shared out anyway.
+    #[inline(always)]
+    pub fn lone_puzzle(&self) -> Option<&Grid> {
+        let Starts::Givens([puzzle]) = self.puzzles else { return None };
+        (self.may_guess_ahead && self.goal.limit <= 2 && self.sink.is_none()).then_some(puzzle)
+    }
 }

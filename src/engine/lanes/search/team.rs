@@ -12,7 +12,7 @@ use crate::engine::lanes::queue::{Queue, SLOTS};
 use crate::engine::lanes::rescue::PATIENCE;
 use crate::engine::lanes::transpose::Blocks;
 use crate::engine::lanes::vector::MAX_LANES;
-use crate::engine::request::{Request, Starts};
+use crate::engine::request::Request;
 
 /// Sparser grids have solutions everywhere, so the first lane is done before the others can help.
 const FEWEST_CLUES: usize = 17;
@@ -33,12 +33,10 @@ struct Stretch {
 }
 
 impl Team {
-    /// A team, if the request wants one and can use one. Higher counts are shared out anyway.
+    /// A team, if the request wants one and can use one.
     #[inline(always)]
     pub fn of(request: &Request<'_>) -> Option<Self> {
-        let Starts::Givens([puzzle]) = request.puzzles else { return None };
-        let helps = request.goal.limit <= 2 && request.sink.is_none();
-        (request.may_guess_ahead && helps && puzzle.clues() >= FEWEST_CLUES)
+        (request.lone_puzzle()?.clues() >= FEWEST_CLUES)
             .then_some(Self { stretches: [Stretch { start: 0, length: u64::MAX }; MAX_LANES] })
     }
 
