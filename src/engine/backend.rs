@@ -9,7 +9,7 @@ use crate::names::names;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// The best that this CPU has.
+    /// The best that this CPU has. For one puzzle alone, that need not be the widest.
     #[default]
     Auto,
     /// Four lanes, on any x86-64 CPU.
