@@ -72,7 +72,7 @@ impl Backend {
         })
     }
 
-    fn level(self) -> Option<Level> {
+    pub(super) fn level(self) -> Option<Level> {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Sse2 => Level::new().as_sse2().map(Level::Sse2),

@@ -25,7 +25,7 @@ pub enum Engine {
 names!(Engine as "an engine" { Lanes => "lanes", Mrv => "mrv", Backtrack => "backtrack" });
 
 pub enum Searcher {
-    Lanes { level: Level, lone_level: Level, memory: lanes::Memory },
+    Lanes { backend: Backend, level: Level, memory: lanes::Memory },
     Mrv,
     Backtrack,
 }
@@ -33,11 +33,9 @@ pub enum Searcher {
 impl Searcher {
     pub fn new(engine: Engine, backend: Backend) -> Result<Self, Error> {
         match (engine, backend) {
-            (Engine::Lanes, _) => Ok(Self::Lanes {
-                level: backend.require()?,
-                lone_level: backend.for_a_lone_puzzle().require()?,
-                memory: lanes::Memory::new(),
-            }),
+            (Engine::Lanes, _) => {
+                Ok(Self::Lanes { backend, level: backend.require()?, memory: lanes::Memory::new() })
+            }
             (Engine::Mrv, Backend::Auto) => Ok(Self::Mrv),
             (Engine::Backtrack, Backend::Auto) => Ok(Self::Backtrack),
             _ => Err(Error::Usage(format!(
@@ -50,9 +48,9 @@ impl Searcher {
     /// Allocates nothing.
     pub fn search(&mut self, request: &mut Request<'_>) -> Result<(), Stopped> {
         match self {
-            Self::Lanes { level, lone_level, memory } => {
-                let level = if request.lone_puzzle().is_some() { lone_level } else { level };
-                lanes::search_at(*level, memory, request)
+            Self::Lanes { backend, level, memory } => {
+                let lone = request.lone_puzzle().and_then(|_| backend.for_a_lone_puzzle().level());
+                lanes::search_at(lone.unwrap_or(*level), memory, request)
             }
             Self::Mrv => scalar::search::<Mrv>(request),
             Self::Backtrack => scalar::search::<Backtrack>(request),
