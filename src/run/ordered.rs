@@ -112,9 +112,8 @@ impl<T: Product> Ordered<T> {
     }
 
     fn is_within_budget(&self) -> bool {
-        let threads = self.pool.threads();
         // A GPU's results are large, and behind one slow batch its other streams must go on.
-        let mebibytes = 16 + threads * if self.needs_full_pieces() { 24 } else { 4 };
+        let mebibytes = if self.needs_full_pieces() { 208 } else { 16 + 4 * self.pool.threads() };
         self.held_bytes < mebibytes << 20
     }
 

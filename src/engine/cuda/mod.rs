@@ -18,7 +18,8 @@ use crate::stash::Stash;
 use stream::{DEVICE_BYTES_PER_PUZZLE, Stream};
 
 const PTX: &str = include_str!("search.ptx");
-/// With [`Gpu::MOST_THREADS`], this keeps host memory to about 1 GiB.
+/// The puzzles in all streams' batches together. They keep host memory to about 1 GiB.
+const MOST_PUZZLES: usize = 1 << 20;
 const LARGEST_BATCH: usize = 1 << 17;
 const SMALLEST_BATCH: usize = 1 << 10;
 
@@ -30,10 +31,10 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Enough streams to fill the largest cards, also while some wait for their slowest puzzles.
-    pub const MOST_THREADS: usize = 8;
+    /// Enough streams to fill the largest cards, although each spends half its time on the host.
+    pub const MOST_THREADS: usize = 16;
 
-    /// Opens the first card, with batches that leave half of its free memory to others.
+    /// Opens the first card.
     pub fn open(streams: usize) -> Result<Self, Error> {
         // SAFETY: this only tries to load the driver's library. Any other call would panic without it.
         if !unsafe { sys::is_culib_present() } {
@@ -49,7 +50,7 @@ impl Gpu {
         })?;
         let module = context.load_module(Ptx::from_src(PTX)).map_err(failure)?;
         let (free, _) = context.mem_get_info().map_err(failure)?;
-        let batch_size = (free / 2 / streams / DEVICE_BYTES_PER_PUZZLE).min(LARGEST_BATCH);
+        let batch_size = fitting_batch(free, streams);
         if batch_size < SMALLEST_BATCH {
             return Err(Error::Backend(format!(
                 "the card has too little free memory ({} MiB)",
@@ -87,6 +88,12 @@ impl Gpu {
     }
 }
 
+/// The batches leave half of the card's free memory to others.
+fn fitting_batch(free_bytes: usize, streams: usize) -> usize {
+    let puzzles = MOST_PUZZLES.min(free_bytes / 2 / DEVICE_BYTES_PER_PUZZLE);
+    LARGEST_BATCH.min(puzzles / streams)
+}
+
 fn failure(error: DriverError) -> Error {
     let meaning = error.error_string().map(|text| text.to_string_lossy()).unwrap_or_default();
     Error::Backend(format!("the GPU failed: {meaning} ({:?})", error.0))
@@ -94,6 +101,13 @@ fn failure(error: DriverError) -> Error {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn more_streams_get_smaller_batches_and_so_do_small_cards() {
+        let cases = [(80 << 30, 1), (80 << 30, 8), (80 << 30, 16), (512 << 20, 16)];
+        let batches = cases.map(|(free_bytes, streams)| super::fitting_batch(free_bytes, streams));
+        assert_eq!(batches, [131_072, 131_072, 65_536, 26_011]);
+    }
+
     #[test]
     fn the_ptx_is_built_from_todays_source() {
         let checksum = crc32fast::hash(include_str!("search.cu").replace('\r', "").as_bytes());
