@@ -130,7 +130,7 @@ impl<'a> Request<'a> {
 
     /// Its only puzzle, if idle lanes may guess ahead for that. Higher counts are shared out anyway.
     #[inline(always)]
-    pub fn lone_puzzle(&self) -> Option<&Grid> {
+    pub fn lone_puzzle(&self) -> Option<&'a Grid> {
         let Starts::Givens([puzzle]) = self.puzzles else { return None };
         (self.may_guess_ahead && self.goal.limit <= 2 && self.sink.is_none()).then_some(puzzle)
     }

@@ -244,7 +244,7 @@ fn assert_crowds_change_nothing(puzzles: &[Grid]) {
 }
 
 #[test]
-fn a_lone_puzzle_takes_many_lanes_and_gets_the_answer_of_a_batch() {
+fn a_lone_puzzle_gets_the_answer_of_a_batch_from_a_scout_or_a_team() {
     let (mut puzzles, mut random) = (assorted(300, 9), random(9));
     for hard in grids(HARD).into_iter().take(100) {
         // With a clue gone, the few solutions lie far apart in a big search.
@@ -253,6 +253,8 @@ fn a_lone_puzzle_takes_many_lanes_and_gets_the_answer_of_a_batch() {
         loose.0[clues[random.below(clues.len())]] = 0;
         puzzles.extend([hard, loose]);
     }
+    // Their searches go deep, and any other guess would lead to another solution.
+    puzzles.extend((0..200).map(|number| scattered(4 + number / 10, &mut random)));
     puzzles.extend(BRED.iter().chain([&IMPOSSIBLE]).map(|text| text.parse::<Grid>().unwrap()));
     for goal in [Goal::solve(false), Goal::solve(true), Goal::count(1), Goal::count(2)] {
         let answer = |it: &Finding| {
@@ -262,11 +264,19 @@ fn a_lone_puzzle_takes_many_lanes_and_gets_the_answer_of_a_batch() {
         for (name, mut search) in every_backend() {
             let mut guessed_ahead = 0;
             for (puzzle, expected) in puzzles.iter().zip(&batch) {
-                let (mut found, watch) = ([Finding::NOTHING], &mut |_| Ok(()));
+                let (mut found, mut reported) = ([Finding::NOTHING], 0);
+                let watch = &mut |solutions| {
+                    reported += solutions;
+                    Ok(())
+                };
                 let lone = Starts::Givens(std::slice::from_ref(puzzle));
                 let request = Request::new(lone, goal, &mut found, watch);
                 search(&mut Request { may_guess_ahead: true, ..request }).unwrap();
                 assert_eq!(answer(&found[0]), answer(expected), "{name}, {goal:?}: {puzzle}");
+                assert_eq!(reported, expected.solutions, "{name}, {goal:?}: {puzzle}");
+                // A team's guesses must show when a single lane would have been rescued.
+                let is_ordered = goal.keep_solution && goal.limit == 1;
+                assert!(!is_ordered || found[0].guesses >= expected.guesses, "{name}: {puzzle}");
                 guessed_ahead += usize::from(found[0].guesses > expected.guesses);
             }
             assert!(guessed_ahead > 50, "{name}, {goal:?}: {guessed_ahead}");

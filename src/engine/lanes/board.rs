@@ -13,7 +13,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, are_peers};
+use crate::puzzle::{ANY_DIGIT, CELLS, Candidates, Grid, are_peers};
 
 pub const WORDS: usize = 27;
 /// The first words of two stretches of sixteen, which overlap and cover a board.
@@ -76,6 +76,17 @@ impl Board {
         let mut board = Self::EMPTY;
         for word in 0..WORDS {
             let band = |band: usize| u32::from(puzzle.0[WORDS * band + word]) << (10 * band);
+            board.0[word] = band(0) | band(1) | band(2);
+        }
+        board
+    }
+
+    /// Each given's bit is set, and the blanks are empty.
+    #[inline(always)]
+    pub fn of_givens(puzzle: &Grid) -> Self {
+        let mut board = Self::EMPTY;
+        for word in 0..WORDS {
+            let band = |band: usize| 1 << puzzle.0[WORDS * band + word] >> 1 << (10 * band);
             board.0[word] = band(0) | band(1) | band(2);
         }
         board

@@ -13,13 +13,13 @@ pub struct Choice<V> {
     pub lanes: u64,
 }
 
-/// Each lane's best cell in each band, the best of the three first.
+/// Each lane's best cell, and the best in another band.
 ///
 /// Two candidates beat three, and three beat more. Ties go to the cell with the most undecided
 /// peers, those with two candidates counted twice: they are the ones that a guess can decide.
 #[cfg_attr(any(debug_assertions, unoptimised), fearless_simd_macros::simd)]
 #[cfg_attr(not(any(debug_assertions, unoptimised)), inline(always))]
-pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> [Choice<V>; 3] {
+pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> [Choice<V>; 2] {
     // From here on each cell has a byte, which lets one instruction compare three of them.
     let mut ranks = *boards;
     let weights = unroll!(i in 27 => {
@@ -52,8 +52,8 @@ pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> [Choice<V>; 
         (V::from_bytes(best) >> byte & 0xff) << 8 | cells >> byte & 0xff
     });
     let (high, low) = (top.max(middle), top.min(middle));
-    let ranked = [high.max(bottom), high.min(bottom).max(low), low.min(bottom)];
-    unroll!(rank in 3 => {
+    let ranked = [high.max(bottom), high.min(bottom).max(low)];
+    unroll!(rank in 2 => {
         Choice { cells: ranked[rank] & 0xff, lanes: ranked[rank].simd_ge(64 << 8).to_bitmask() }
     })
 }

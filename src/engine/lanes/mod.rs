@@ -2,7 +2,8 @@
 //!
 //! `docs/search.md` tells the story. `board` and `vector` hold the data, `transpose`, `digits` and `readout`
 //! move it, `sweep` deduces, `choose` picks guesses, `endgame` counts, and `search` drives them all. `triads`
-//! and `rescue` help a search that is lost, and a `crowd` spares it those that need no guess.
+//! and `rescue` help a search that is lost, a `crowd` spares it those that need no guess, and a `scout` most
+//! that come alone.
 
 /// `unroll!(i in 3 => f(i))` is `[f(0), f(1), f(2)]`.
 ///
@@ -54,6 +55,7 @@ mod memory;
 mod queue;
 mod readout;
 mod rescue;
+mod scout;
 mod search;
 mod sweep;
 mod transpose;

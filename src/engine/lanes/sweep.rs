@@ -32,7 +32,7 @@ struct Swept<V> {
 
 /// A box counts each cell, as open or by its naked single, and each digit, as shared or by the cell that it
 /// hides in. An empty cell, a repeated single, a missing digit and two that hide in one cell are each a count short.
-const SOUND: u32 = 2 * CELLS as u32;
+pub const SOUND: u32 = 2 * CELLS as u32;
 
 /// The word that is the `i`th of `stack`, in reading order.
 const fn word(stack: usize, i: usize) -> usize {

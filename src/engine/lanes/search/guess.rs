@@ -48,11 +48,10 @@ impl LaneSearch<'_, '_> {
         if self.memory.helped != 0 {
             unsplit &= !self.narrow(simd, boards, places, unsplit);
         }
-        let choices = choose(simd, boards);
+        let [Choice { mut cells, .. }, second] = choose(simd, boards);
         if self.team.is_some() {
-            return self.guess_as_team(simd, places, unsplit, choices);
+            return self.guess_as_team(simd, places, Choice { cells, lanes: unsplit });
         }
-        let [Choice { mut cells, .. }, second, _] = choices;
         let (mut children, mut diving) = (places + SLOTS as u32, 0);
         for lane in each(unsplit) {
             let place = places[lane] as usize;

@@ -19,7 +19,7 @@ mod team;
 use answer::reads_off_lanes;
 use fearless_simd::{Fallback, prelude::*, u32x4};
 use fearless_simd_macros::simd;
-use team::{LEAPING_PROGRESS, Team};
+use team::Team;
 
 use super::board::{Board, WORDS};
 use super::crowd::{Tried, solve_in_crowds};
@@ -27,6 +27,7 @@ use super::digits::gather_givens;
 use super::endgame::{MOST_OPEN, RECTANGLE};
 use super::memory::{Memory, PLACES};
 use super::queue::{Queue, SLOTS};
+use super::scout::scout;
 use super::sweep::{Round, clear_peers, open_blanks, round};
 use super::transpose::{Blocks, gather, scatter};
 use super::vector::{Boards, MAX_LANES};
@@ -131,6 +132,14 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
     memory: &mut Memory,
     request: &mut Request<'_>,
 ) -> Result<(), Stopped> {
+    let mut scouted = None;
+    if let Some(puzzle) = request.lone_puzzle() {
+        let finding = &mut request.findings[0];
+        scouted = scout(simd, &mut memory.store, puzzle, request.goal.limit, finding);
+        if scouted.is_none() {
+            return (request.watch)(finding.solutions);
+        }
+    }
     let tried = solve_in_crowds::<S, V>(simd, memory, request)?;
     let mut search = LaneSearch {
         most_open: match request.goal {
@@ -140,7 +149,7 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
         },
         may_leap: !request.goal.keep_solution && request.sink.is_none(),
         restarted: 0,
-        team: Team::of(request),
+        team: None,
         memory,
         request,
         puzzles: [0; SLOTS],
@@ -154,7 +163,10 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
         stalled: Queue::EMPTY,
         ending: Queue::EMPTY,
     };
-    search.start_over(V::LEN);
+    match scouted {
+        Some(top) => search.start_as_team(top, V::LEN),
+        None => search.start_over(V::LEN),
+    }
     let mut boards = [V::splat(simd, 0); WORDS];
     loop {
         for _ in 0..STEPS_PER_REPORT {
@@ -219,7 +231,7 @@ impl LaneSearch<'_, '_> {
         self.waiting = self.request.puzzles.len() - self.tried.solved;
         let queues = [&mut self.free, &mut self.moving, &mut self.stalled, &mut self.ending];
         // With so many slots, one queue can always fill a vector.
-        let slots = if self.team.is_some() { lanes } else { queues.len() * (lanes - 1) + 1 };
+        let slots = queues.len() * (lanes - 1) + 1;
         queues.into_iter().for_each(Queue::clear);
         (0..slots).for_each(|slot| self.free.push(slot));
     }
@@ -300,8 +312,7 @@ impl LaneSearch<'_, '_> {
         places: V,
         used: u64,
     ) -> Fates {
-        let little = V::splat(simd, if self.is_team_leaping() { LEAPING_PROGRESS } else { 1 });
-        let little = places.simd_ge(PATIENT).select(V::splat(simd, 0), little);
+        let little = places.simd_ge(PATIENT).select(V::splat(simd, 0), V::splat(simd, 1));
         loop {
             let Round { open, progress, broken } = round(simd, boards);
             self.request.sweeps += 2 * u64::from(used.count_ones());

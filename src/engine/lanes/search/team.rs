@@ -1,4 +1,4 @@
-//! A vector's slots at work on one puzzle, which would otherwise have a single lane.
+//! A vector's slots at work on a lone puzzle that has proved too large for a scout.
 //!
 //! A guess's first side goes to an idle slot, so each slot has a stretch of the ordered search. The
 //! solution that counts is the one in the earliest stretch: the one that a single lane would find.
@@ -12,15 +12,6 @@ use crate::engine::lanes::queue::{Queue, SLOTS};
 use crate::engine::lanes::rescue::PATIENCE;
 use crate::engine::lanes::transpose::Blocks;
 use crate::engine::lanes::vector::MAX_LANES;
-use crate::engine::request::Request;
-
-/// Sparser grids have solutions everywhere, so the first lane is done before the others can help.
-const FEWEST_CLUES: usize = 17;
-
-/// For so many guesses, a team that may leap guesses in every band at once.
-const LEAPING_GUESSES: u64 = 12;
-/// Meanwhile its boards have stalled when a sweep decides no more cells than this.
-pub const LEAPING_PROGRESS: u32 = 6;
 
 pub struct Team {
     stretches: [Stretch; MAX_LANES],
@@ -33,12 +24,7 @@ struct Stretch {
 }
 
 impl Team {
-    /// A team, if the request wants one and can use one.
-    #[inline(always)]
-    pub fn of(request: &Request<'_>) -> Option<Self> {
-        (request.lone_puzzle()?.clues() >= FEWEST_CLUES)
-            .then_some(Self { stretches: [Stretch { start: 0, length: u64::MAX }; MAX_LANES] })
-    }
+    const NEW: Self = Self { stretches: [Stretch { start: 0, length: u64::MAX }; MAX_LANES] };
 
     /// Gives an idle slot the first half of `slot`'s stretch, if there is one and it can be halved.
     #[inline(always)]
@@ -57,46 +43,52 @@ impl Team {
 }
 
 impl LaneSearch<'_, '_> {
-    /// Whether a team would rather guess too much than wait, since it has lanes to spare.
-    #[inline(always)]
-    pub(super) fn is_team_leaping(&self) -> bool {
-        self.team.is_some() && self.may_leap && self.request.findings[0].guesses < LEAPING_GUESSES
+    /// Shares out the stack that a scout has left in the first slot, up to the place `top`.
+    #[inline(never)]
+    pub(super) fn start_as_team(&mut self, top: usize, lanes: usize) {
+        self.team = Some(Team::NEW);
+        self.unreported_solutions = self.request.findings[0].solutions;
+        self.memory.forget(&[0]);
+        (1..lanes).for_each(|slot| self.free.push(slot));
+        let mut place = 0;
+        for scouted in (SLOTS..=top).step_by(SLOTS) {
+            place = self.place_for_first_side(place);
+            self.memory.store[place] = self.memory.store[scouted];
+        }
+        self.moving.push(place);
     }
 
-    /// Splits the boards in the `stalled` lanes.
+    /// An idle slot's, which lets the second side at `place` go on at once, or else the next on its stack.
+    #[inline(always)]
+    fn place_for_first_side(&mut self, place: usize) -> usize {
+        let idle = self.team.as_mut().and_then(|team| team.recruit(place % SLOTS, &mut self.free));
+        let Some(idle) = idle else { return place + SLOTS };
+        self.memory.forget(&[idle as u32]);
+        self.moving.push(place);
+        idle
+    }
+
+    /// Splits the boards in the lanes of `choice`.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn guess_as_team<S: Simd, V: Blocks<S>>(
         &mut self,
         simd: S,
-        mut places: V,
-        stalled: u64,
-        choices: [Choice<V>; 3],
+        places: V,
+        choice: Choice<V>,
     ) {
-        let choices = &choices[..if self.is_team_leaping() { 3 } else { 1 }];
         let guesses = &mut self.request.findings[0].guesses;
-        *guesses += u64::from(stalled.count_ones());
+        *guesses += u64::from(choice.lanes.count_ones());
         if *guesses > PATIENCE {
             // A single lane might have been rescued by now, and so find another solution first.
             self.team = None;
             return self.start_over(V::LEN);
         }
-        for &Choice { cells, lanes } in choices {
-            let lanes = lanes & stalled;
-            let mut children = places;
-            for lane in each(lanes) {
-                let place = places[lane] as usize;
-                let idle =
-                    self.team.as_mut().and_then(|team| team.recruit(place % SLOTS, &mut self.free));
-                if let Some(idle) = idle {
-                    self.memory.forget(&[idle as u32]);
-                    self.moving.push(place);
-                }
-                children[lane] = idle.unwrap_or(place + SLOTS) as u32;
-            }
-            split(simd, &mut self.memory.store, places, children, Choice { cells, lanes });
-            places = children;
+        let mut children = places;
+        for lane in each(choice.lanes) {
+            children[lane] = self.place_for_first_side(places[lane] as usize) as u32;
         }
-        self.moving.push_lanes(places, stalled);
+        split(simd, &mut self.memory.store, places, children, choice);
+        self.moving.push_lanes(children, choice.lanes);
     }
 
     /// Records the `solved` lanes, and returns those of the `used` that have nothing left to find.
