@@ -9,7 +9,7 @@ use crate::names::names;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// The best that this CPU has. For one puzzle alone, that need not be the widest.
+    /// The best that this CPU has.
     #[default]
     Auto,
     /// Four lanes, on any x86-64 CPU.
@@ -51,16 +51,6 @@ impl Backend {
         }
     }
 
-    /// The back end for a puzzle that is searched alone. That seldom fills sixteen lanes, and Zen 4 runs
-    /// them in two halves.
-    pub(super) fn for_a_lone_puzzle(self) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if self == Self::Auto && self.resolved() == Self::Avx512 && *IS_ZEN_3_OR_4 {
-            return Self::Avx2;
-        }
-        self
-    }
-
     /// The proof that this CPU has the back end's instructions.
     pub(super) fn require(self) -> Result<Level, Error> {
         self.resolved().level().ok_or_else(|| {
@@ -72,7 +62,7 @@ impl Backend {
         })
     }
 
-    pub(super) fn level(self) -> Option<Level> {
+    fn level(self) -> Option<Level> {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Sse2 => Level::new().as_sse2().map(Level::Sse2),
@@ -88,17 +78,6 @@ impl Backend {
             _ => None,
         }
     }
-}
-
-/// Asked once, since a virtual machine is slow to answer.
-#[cfg(target_arch = "x86_64")]
-static IS_ZEN_3_OR_4: std::sync::LazyLock<bool> =
-    std::sync::LazyLock::new(|| is_zen_3_or_4(std::arch::x86_64::__cpuid(1).eax));
-
-/// They are family 25, which a CPU's signature gives in two parts.
-#[cfg(target_arch = "x86_64")]
-pub(super) fn is_zen_3_or_4(signature: u32) -> bool {
-    (signature >> 8 & 0xf) + (signature >> 20 & 0xff) == 25
 }
 
 names!(Backend as "a back end" {

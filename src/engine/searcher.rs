@@ -25,7 +25,7 @@ pub enum Engine {
 names!(Engine as "an engine" { Lanes => "lanes", Mrv => "mrv", Backtrack => "backtrack" });
 
 pub enum Searcher {
-    Lanes { backend: Backend, level: Level, memory: lanes::Memory },
+    Lanes(Level, lanes::Memory),
     Mrv,
     Backtrack,
 }
@@ -33,9 +33,7 @@ pub enum Searcher {
 impl Searcher {
     pub fn new(engine: Engine, backend: Backend) -> Result<Self, Error> {
         match (engine, backend) {
-            (Engine::Lanes, _) => {
-                Ok(Self::Lanes { backend, level: backend.require()?, memory: lanes::Memory::new() })
-            }
+            (Engine::Lanes, _) => Ok(Self::Lanes(backend.require()?, lanes::Memory::new())),
             (Engine::Mrv, Backend::Auto) => Ok(Self::Mrv),
             (Engine::Backtrack, Backend::Auto) => Ok(Self::Backtrack),
             _ => Err(Error::Usage(format!(
@@ -48,10 +46,7 @@ impl Searcher {
     /// Allocates nothing.
     pub fn search(&mut self, request: &mut Request<'_>) -> Result<(), Stopped> {
         match self {
-            Self::Lanes { backend, level, memory } => {
-                let lone = request.lone_puzzle().and_then(|_| backend.for_a_lone_puzzle().level());
-                lanes::search_at(lone.unwrap_or(*level), memory, request)
-            }
+            Self::Lanes(level, memory) => lanes::search_at(*level, memory, request),
             Self::Mrv => scalar::search::<Mrv>(request),
             Self::Backtrack => scalar::search::<Backtrack>(request),
         }

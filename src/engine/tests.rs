@@ -390,15 +390,6 @@ fn a_backend_that_cannot_run_names_those_that_can() {
     assert!(Backend::available().all(|backend| message.contains(backend.name())), "{message}");
 }
 
-#[test]
-#[cfg(target_arch = "x86_64")]
-fn only_auto_on_zen_4_narrows_for_a_lone_puzzle() {
-    let [zen_2, zen_4, zen_5, ice_lake] = [0x83_0f10, 0xa1_0f11, 0xb0_0f21, 0x6_06a6];
-    let signatures = [zen_2, zen_4, zen_5, ice_lake];
-    assert_eq!(signatures.map(super::backend::is_zen_3_or_4), [false, true, false, false]);
-    assert!(Backend::available().all(|named| named.for_a_lone_puzzle() == named));
-}
-
 /// The standard library is the second opinion. `scripts/test-emulated` gives a third for its CPUs.
 #[test]
 fn auto_is_the_best_backend() {
