@@ -5,7 +5,7 @@
 //! enough to stay in the cache. Where it can, a worker therefore answers a chunk as several batches.
 //! If its puzzles prove far slower than those that it was sized by, the worker shares out the rest.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::ordered::{PIECE_TIME, PIECES_PER_THREAD};
@@ -82,8 +82,8 @@ pub struct Portions {
     chunk: usize,
     /// In a chunk of a stream or of a short file.
     small_chunk: usize,
-    /// The share of `batch` that suits puzzles like the latest, if batches are joined.
-    quarters: AtomicUsize,
+    /// Whether batches are joined, and the latest needed next to no guesses.
+    is_easy: AtomicBool,
     patience: Duration,
 }
 
@@ -114,7 +114,7 @@ impl Portions {
             batch,
             chunk,
             small_chunk: chunk.min(full).min(pool.batch_size()),
-            quarters: if chunking == Chunking::Joined { 1 } else { 4 }.into(),
+            is_easy: (chunking == Chunking::Joined).into(),
             patience: patience.unwrap_or(2 * STRETCH * PIECE_TIME),
         }
     }
@@ -158,20 +158,16 @@ impl Portions {
         if !self.joins() {
             return 2 + self.batch * 5 / 4;
         }
-        let batch = self.batch * self.quarters.load(Relaxed) / 4;
+        let batch = if self.is_easy.load(Relaxed) { self.batch / 4 } else { self.batch };
         2 + batch + batch / 64
     }
 
     /// Takes note of a batch. Guesses leave lanes idle at the end of one, which soon costs more than the
     /// cache saves.
     pub fn learn(&self, totals: &Totals) {
-        let quarters = match totals.guesses {
-            _ if self.chunking != Chunking::Joined => return,
-            guesses if guesses <= totals.puzzles / 8 => 1,
-            guesses if guesses <= totals.puzzles * 5 => 2,
-            _ => 4,
-        };
-        self.quarters.store(quarters, Relaxed);
+        if self.chunking == Chunking::Joined {
+            self.is_easy.store(totals.guesses <= totals.puzzles / 8, Relaxed);
+        }
     }
 
     /// For a piece that has answered so many `records` with so much `output` in `time`.
@@ -217,7 +213,7 @@ mod tests {
             portions.learn(&Totals { puzzles: 1000, guesses, ..Totals::default() });
             portions.next_batch() / 1024
         };
-        assert_eq!([40_000, 600, 20].map(after), [4, 2, 1]);
+        assert_eq!([600, 20].map(after), [4, 1]);
     }
 
     #[test]
