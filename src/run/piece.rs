@@ -155,7 +155,8 @@ impl Piece {
     }
 
     fn read(&self, records: &mut Records) {
-        let most = self.share.unwrap_or_else(|| self.plan.portions.next_batch());
+        let left = self.text.len() / self.origin.layout.outline().record_bytes;
+        let most = self.share.unwrap_or_else(|| self.plan.portions.next_batch(left));
         self.text.read(&*self.origin.layout, self.offset, most, records);
         if !records.marks.is_empty() && !self.plan.operation.needs().takes_marks {
             let mut marked = Vec::from_iter(records.marks.iter().map(|&(index, _)| index))

@@ -153,13 +153,15 @@ impl Portions {
         if self.chunking != Chunking::Pausing && self.joins() { STRETCH } else { 1 }
     }
 
-    /// The most records to read next. It has room to spare, so that a chunk leaves no scrap of a batch.
-    pub fn next_batch(&self) -> usize {
+    /// The most records to read next, of about so many `left`. The last batch has room to spare, so that a
+    /// chunk leaves no scrap. In the others, spare records would miss the search's crowds.
+    pub fn next_batch(&self, left: usize) -> usize {
         if !self.joins() {
             return 2 + self.batch * 5 / 4;
         }
         let batch = if self.is_easy.load(Relaxed) { self.batch / 4 } else { self.batch };
-        2 + batch + batch / 64
+        let roomy = 2 + batch + batch / 64;
+        if left > roomy && self.chunking == Chunking::Joined { batch.max(1) } else { roomy }
     }
 
     /// Takes note of a batch. Guesses leave lanes idle at the end of one, which soon costs more than the
@@ -181,7 +183,7 @@ impl Portions {
             Chunking::Pausing if output > Stint::BUDGET * 3 / 5 || is_late => Sequel::HandedOn,
             _ if is_late => {
                 let paced = records as f64 * PIECE_TIME.div_duration_f64(time);
-                Sequel::Shared((paced as usize).clamp(1, self.next_batch()))
+                Sequel::Shared((paced as usize).clamp(1, self.next_batch(0)))
             }
             _ if has_room => Sequel::Joined,
             _ => Sequel::HandedOn,
@@ -211,9 +213,16 @@ mod tests {
         let portions = portions(Chunking::Joined, 82, None);
         let after = |guesses| {
             portions.learn(&Totals { puzzles: 1000, guesses, ..Totals::default() });
-            portions.next_batch() / 1024
+            portions.next_batch(0) / 1024
         };
         assert_eq!([600, 20].map(after), [4, 1]);
+    }
+
+    #[test]
+    fn only_a_chunks_last_batch_has_room_to_spare() {
+        let (usual, tiny) = (portions(Chunking::Joined, 82, None), Some(3));
+        assert_eq!([8192, 1043, 1042].map(|left| usual.next_batch(left)), [1024, 1024, 1042]);
+        assert_eq!(portions(Chunking::Joined, 82, tiny).next_batch(100), 1);
     }
 
     #[test]
@@ -227,9 +236,9 @@ mod tests {
     #[test]
     fn batches_that_may_pause_keep_their_size_and_join_within_bounds() {
         let portions = portions(Chunking::Pausing, 82, None);
-        let size = portions.next_batch();
+        let size = portions.next_batch(0);
         portions.learn(&Totals { puzzles: 1000, ..Totals::default() });
-        assert_eq!(portions.next_batch(), size);
+        assert_eq!(portions.next_batch(100_000), size);
         let after = |(output, time)| portions.sequel(400, output, Duration::from_millis(time));
         let expected = [Sequel::Joined, Sequel::HandedOn, Sequel::HandedOn];
         assert_eq!([(1000, 1), (Stint::BUDGET, 1), (1000, 500)].map(after), expected);
