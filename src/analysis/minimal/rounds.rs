@@ -8,9 +8,25 @@ use crate::puzzle::Grid;
 /// More would be wasted on a puzzle whose first clue is spare, and fewer would make for thin rounds.
 const TRIALS_PER_ROUND: usize = 8;
 
+/// So many puzzles have trials enough for the lanes. The lists of more would need fresh memory each time.
+const PUZZLES_AT_ONCE: usize = 1024;
+
 /// Whether each puzzle has one solution and no clue to spare. `findings` are of a search to a second
 /// solution, which kept the first.
 pub fn are_minimal(
+    puzzles: &[Grid],
+    findings: &[Finding],
+    search: &mut Search<'_>,
+) -> Result<Vec<bool>, Error> {
+    let mut answers = Vec::with_capacity(puzzles.len());
+    for (puzzles, findings) in puzzles.chunks(PUZZLES_AT_ONCE).zip(findings.chunks(PUZZLES_AT_ONCE))
+    {
+        answers.extend(try_every_clue(puzzles, findings, search)?);
+    }
+    Ok(answers)
+}
+
+fn try_every_clue(
     puzzles: &[Grid],
     findings: &[Finding],
     search: &mut Search<'_>,

@@ -70,3 +70,10 @@ fn many_clues_need_no_search() {
     assert!(3 * settled > clues, "{settled} of {clues}");
     assert!(minimality(&[grids(MINIMAL), grids(SPARSE)].concat()).into_iter().all(|it| it));
 }
+
+#[test]
+fn a_long_list_keeps_each_answer_in_its_place() {
+    let (mut puzzles, mut solver) = (grids(MINIMAL), Solver::new());
+    puzzles.iter_mut().step_by(3).for_each(|puzzle| *puzzle = solver.solve(puzzle).unwrap());
+    assert!(minimality(&puzzles).into_iter().eq((0..2000).map(|index| index % 3 != 0)));
+}
