@@ -14,6 +14,9 @@ use crate::puzzle::{CELLS, Grid};
 /// A power of two, so that a mask stands in for a bounds check.
 pub const PLACES: usize = 8192;
 
+/// The room for puzzles that crowds leave to the lanes. When it is full, the rest of a batch gets no crowd.
+pub const MOST_UNSOLVED: usize = 8192;
+
 /// Where boards wait while they are not in a lane.
 pub type Store = [Board; PLACES];
 
@@ -72,6 +75,8 @@ pub struct Memory {
     pub(super) twins: Box<[[Grid; 2]; MAX_LANES]>,
     /// How many more puzzles are to go by before a crowd is tried.
     pub(super) respite: usize,
+    /// The indices of the puzzles that crowds have left to the lanes.
+    pub(super) unsolved: Vec<usize>,
 }
 
 impl Memory {
@@ -80,7 +85,9 @@ impl Memory {
         const { assert!((CELLS + 1) * SLOTS <= PLACES) };
         let store = LazyStore::new();
         let twins = Box::new([[Grid::EMPTY; 2]; MAX_LANES]);
-        Self { store, rescues: Box::new([Rescue::NEW; SLOTS]), helped: 0, twins, respite: 0 }
+        let (rescues, unsolved) =
+            (Box::new([Rescue::NEW; SLOTS]), Vec::with_capacity(MOST_UNSOLVED));
+        Self { store, rescues, helped: 0, twins, respite: 0, unsolved }
     }
 
     /// Makes these slots ready for other puzzles.

@@ -9,7 +9,7 @@ mod slicing;
 use fearless_simd::prelude::*;
 pub use planes::Planes;
 
-use super::memory::Memory;
+use super::memory::{MOST_UNSOLVED, Memory};
 use super::transpose::Blocks;
 use crate::engine::request::{Finding, Request, Starts, Stopped};
 use crate::puzzle::{Grid, set_bits};
@@ -17,8 +17,8 @@ use crate::puzzle::{Grid, set_bits};
 /// How many puzzles go straight to the lanes after a crowd that did not pay.
 const RESPITE: usize = 1 << 16;
 
-/// The first puzzles of a request. The finding of an unsolved one has no solutions, and holds the grid to
-/// go on from.
+/// The first puzzles of a request. The unsolved ones are listed in [`Memory`], and the finding of each holds
+/// the grid to go on from.
 #[derive(Clone, Copy, Default)]
 pub struct Tried {
     pub puzzles: usize,
@@ -37,13 +37,18 @@ pub fn solve_in_crowds<S: Simd, V: Blocks<S>>(
     request: &mut Request<'_>,
 ) -> Result<Tried, Stopped> {
     let (size, mut tried) = (crowd_size(V::LEN), Tried::default());
+    memory.unsolved.clear();
     let (Starts::Givens(puzzles), None) = (request.puzzles, &request.sink) else {
         return Ok(tried);
     };
     let is_patient = request.goal.keep_solution;
-    while let (0, Some(crowd)) = (memory.respite, puzzles[tried.puzzles..].get(..size)) {
+    while let (0, Some(crowd)) = (memory.respite, puzzles[tried.puzzles..].get(..size))
+        && memory.unsolved.len() + size <= MOST_UNSOLVED
+    {
         let findings = &mut request.findings[tried.puzzles..][..size];
-        let solved = solve(crowd, is_patient, findings, memory.store.as_planes::<S, V>(simd));
+        let unsolved = solve(crowd, is_patient, findings, memory.store.as_planes::<S, V>(simd));
+        members(unsolved).for_each(|puzzle| memory.unsolved.push(tried.puzzles + puzzle));
+        let solved = size - count(unsolved);
         tried = Tried { puzzles: tried.puzzles + size, solved: tried.solved + solved };
         let enough = if is_patient { size / 3 } else { size * 3 / 4 };
         memory.respite = if solved < enough { RESPITE } else { 0 };
@@ -53,7 +58,7 @@ pub fn solve_in_crowds<S: Simd, V: Blocks<S>>(
     Ok(tried)
 }
 
-/// Returns how many of the `crowd` are solved.
+/// Returns those of the `crowd` that are not solved.
 ///
 /// A search that keeps its solution `is_patient`, so its crowd may sweep on, and pass on what it has decided.
 /// A count may guess after two sweeps, so its crowd stops there, and passes on only the givens.
@@ -63,7 +68,7 @@ fn solve<S: Simd, V: Blocks<S>>(
     is_patient: bool,
     findings: &mut [Finding],
     planes: &mut Planes<S, V>,
-) -> usize {
+) -> V {
     let (solved, unwritten) = planes.simd.vectorize(
         #[inline(always)]
         || {
@@ -83,9 +88,8 @@ fn solve<S: Simd, V: Blocks<S>>(
     if !is_patient {
         findings.iter_mut().for_each(|finding| (finding.solutions, finding.guesses) = (1, 0));
     }
-    members(!solved).for_each(|puzzle| findings[puzzle].clear());
     members(unwritten).for_each(|puzzle| findings[puzzle].solution = crowd[puzzle]);
-    count(solved)
+    !solved
 }
 
 /// The puzzles whose bits are set.
@@ -125,13 +129,23 @@ mod tests {
     fn only_a_patient_search_takes_over_a_crowds_digits() {
         let puzzles = &grids(SPARSE)[..128];
         let solved_and_advanced = |goal| {
-            let (Tried { solved, .. }, findings) = tried(puzzles, goal, &mut Memory::new());
-            let unsolved = findings.iter().zip(puzzles).filter(|(it, _)| it.solutions == 0);
-            (solved, unsolved.filter(|&(it, puzzle)| it.solution != *puzzle).count())
+            let memory = &mut Memory::new();
+            let (Tried { solved, .. }, findings) = tried(puzzles, goal, memory);
+            let is_advanced = |&&index: &&usize| findings[index].solution != puzzles[index];
+            (solved, memory.unsolved.iter().filter(is_advanced).count())
         };
         assert_eq!(solved_and_advanced(Goal::count(2)), (0, 0));
         let (solved, advanced) = solved_and_advanced(Goal::solve(false));
         assert!(solved > 40 && advanced > 40, "{solved}, {advanced}");
+    }
+
+    #[test]
+    fn crowds_stop_before_their_list_of_unsolved_puzzles_would_grow() {
+        let (pair, memory) = ([grids(EASY)[0], grids(HARD)[0]], &mut Memory::new());
+        let (Tried { puzzles, .. }, _) =
+            tried(&pair.repeat(MOST_UNSOLVED + 200), Goal::solve(false), memory);
+        assert!((MOST_UNSOLVED..2 * MOST_UNSOLVED).contains(&puzzles), "{puzzles}");
+        assert!(memory.unsolved.iter().copied().eq((1..puzzles).step_by(2)));
     }
 
     #[test]

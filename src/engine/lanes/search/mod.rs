@@ -48,8 +48,7 @@ struct LaneSearch<'a, 'b> {
     /// Each slot's puzzle, as an index into the batch. The spare's is always the first.
     puzzles: [usize; SLOTS],
     tried: Tried,
-    /// The first puzzle that is neither admitted nor passed over.
-    next: usize,
+    admitted: usize,
     /// How many are still to be admitted.
     waiting: usize,
     unreported_solutions: u64,
@@ -154,7 +153,7 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
         request,
         puzzles: [0; SLOTS],
         tried,
-        next: 0,
+        admitted: 0,
         waiting: 0,
         unreported_solutions: 0,
         repeating: 0,
@@ -193,7 +192,7 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
             } else if let Starts::Marks(puzzles) = search.request.puzzles {
                 // With a place of their own, the other boards need never have an address.
                 let mut marked = [V::splat(simd, 0); WORDS];
-                search.admit_marks(simd, &puzzles[search.next..][..lanes], places, &mut marked);
+                search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut marked);
                 boards = marked;
             }
             let mut to_split = (1 << lanes) - 1;
@@ -227,7 +226,7 @@ impl LaneSearch<'_, '_> {
     /// Frees every slot, and goes back to the first puzzle.
     #[inline(always)]
     fn start_over(&mut self, lanes: usize) {
-        (self.next, self.unreported_solutions) = (0, 0);
+        (self.admitted, self.unreported_solutions) = (0, 0);
         self.waiting = self.request.puzzles.len() - self.tried.solved;
         let queues = [&mut self.free, &mut self.moving, &mut self.stalled, &mut self.ending];
         // With so many slots, one queue can always fill a vector.
@@ -258,16 +257,13 @@ impl LaneSearch<'_, '_> {
     #[inline(always)]
     fn admit(&mut self, slots: &[u32]) {
         self.memory.forget(slots);
-        let (findings, mut next) = (&mut *self.request.findings, self.next);
-        for &slot in slots {
-            while next < self.tried.puzzles && findings[next].solutions > 0 {
-                next += 1;
-            }
-            findings[next].clear();
-            self.puzzles[slot as usize % SLOTS] = next;
-            next += 1;
+        for (number, &slot) in (self.admitted..).zip(slots) {
+            let puzzle = *self.memory.unsolved.get(number).unwrap_or(&(number + self.tried.solved));
+            self.request.findings[puzzle].clear();
+            self.puzzles[slot as usize % SLOTS] = puzzle;
         }
-        (self.next, self.waiting) = (next, self.waiting - slots.len());
+        self.admitted += slots.len();
+        self.waiting -= slots.len();
     }
 
     /// The grid that a slot's puzzle starts from: as it was given, or as a crowd has left it.
