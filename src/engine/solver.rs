@@ -42,7 +42,7 @@ impl Outcome {
 
 /// Solves grids on the calling thread. Make one and reuse it: it allocates only when it is made.
 ///
-/// A batch keeps the vector lanes full, so it is several times as fast as as many single calls.
+/// A batch keeps the vector lanes full, so a call for each puzzle takes several times as long.
 ///
 /// ```
 /// use ninefold::{Grid, Outcome, Solver};

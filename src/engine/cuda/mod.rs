@@ -31,7 +31,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Enough streams to fill the largest cards, although each spends half its time on the host.
+    /// Enough streams to fill the largest cards, although each spends much of its time on the host.
     pub const MOST_THREADS: usize = 16;
 
     /// Opens the first card.
