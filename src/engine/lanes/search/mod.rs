@@ -48,7 +48,6 @@ struct LaneSearch<'a, 'b> {
     /// Each slot's puzzle, as an index into the batch. The spare's is always the first.
     puzzles: [usize; SLOTS],
     tried: Tried,
-    admitted: usize,
     /// How many are still to be admitted.
     waiting: usize,
     unreported_solutions: u64,
@@ -153,7 +152,6 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
         request,
         puzzles: [0; SLOTS],
         tried,
-        admitted: 0,
         waiting: 0,
         unreported_solutions: 0,
         repeating: 0,
@@ -192,7 +190,12 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
             } else if let Starts::Marks(puzzles) = search.request.puzzles {
                 // With a place of their own, the other boards need never have an address.
                 let mut marked = [V::splat(simd, 0); WORDS];
-                search.admit_marks(simd, &puzzles[search.admitted..][..lanes], places, &mut marked);
+                search.admit_marks(
+                    simd,
+                    &puzzles[search.admitted()..][..lanes],
+                    places,
+                    &mut marked,
+                );
                 boards = marked;
             }
             let mut to_split = (1 << lanes) - 1;
@@ -226,7 +229,7 @@ impl LaneSearch<'_, '_> {
     /// Frees every slot, and goes back to the first puzzle.
     #[inline(always)]
     fn start_over(&mut self, lanes: usize) {
-        (self.admitted, self.unreported_solutions) = (0, 0);
+        self.unreported_solutions = 0;
         self.waiting = self.request.puzzles.len() - self.tried.solved;
         let queues = [&mut self.free, &mut self.moving, &mut self.stalled, &mut self.ending];
         // With so many slots, one queue can always fill a vector.
@@ -253,16 +256,20 @@ impl LaneSearch<'_, '_> {
         (self.request.watch)(std::mem::take(&mut self.unreported_solutions))
     }
 
+    #[inline(always)]
+    fn admitted(&self) -> usize {
+        self.request.puzzles.len() - self.tried.solved - self.waiting
+    }
+
     /// Gives these slots to the next puzzles that no crowd has solved.
     #[inline(always)]
     fn admit(&mut self, slots: &[u32]) {
         self.memory.forget(slots);
-        for (number, &slot) in (self.admitted..).zip(slots) {
+        for (number, &slot) in (self.admitted()..).zip(slots) {
             let puzzle = *self.memory.unsolved.get(number).unwrap_or(&(number + self.tried.solved));
             self.request.findings[puzzle].clear();
             self.puzzles[slot as usize % SLOTS] = puzzle;
         }
-        self.admitted += slots.len();
         self.waiting -= slots.len();
     }
 
