@@ -184,7 +184,7 @@ fn serve_queues<S: Simd, V: Blocks<S>>(
                 let grids = unroll!(lane in 16 => search.start(puzzles, places[lane % V::LEN]));
                 gather_givens(simd, grids, &mut boards);
                 open_blanks(simd, &mut boards);
-                if search.request.goal.keep_solution {
+                if search.request.sink.is_none() {
                     places |= PATIENT;
                 }
             } else if let Starts::Marks(puzzles) = search.request.puzzles {
