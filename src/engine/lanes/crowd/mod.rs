@@ -8,6 +8,7 @@ mod slicing;
 
 use fearless_simd::prelude::*;
 pub use planes::Planes;
+use planes::{Swept, Verdict};
 
 use super::memory::{MOST_UNSOLVED, Memory};
 use super::transpose::Blocks;
@@ -41,17 +42,16 @@ pub fn solve_in_crowds<S: Simd, V: Blocks<S>>(
     let (Starts::Givens(puzzles), None) = (request.puzzles, &request.sink) else {
         return Ok(tried);
     };
-    let is_patient = request.goal.keep_solution;
     while let (0, Some(crowd)) = (memory.respite, puzzles[tried.puzzles..].get(..size))
         && memory.unsolved.len() + size <= MOST_UNSOLVED
     {
         let findings = &mut request.findings[tried.puzzles..][..size];
-        let unsolved = solve(crowd, is_patient, findings, memory.store.as_planes::<S, V>(simd));
+        let planes = memory.store.as_planes::<S, V>(simd);
+        let unsolved = solve(crowd, request.goal.keep_solution, findings, planes);
         members(unsolved).for_each(|puzzle| memory.unsolved.push(tried.puzzles + puzzle));
         let solved = size - count(unsolved);
         tried = Tried { puzzles: tried.puzzles + size, solved: tried.solved + solved };
-        let enough = if is_patient { size / 3 } else { size * 3 / 4 };
-        memory.respite = if solved < enough { RESPITE } else { 0 };
+        memory.respite = if solved < size / 3 { RESPITE } else { 0 };
         (request.watch)(solved as u64)?;
     }
     memory.respite = memory.respite.saturating_sub(puzzles.len() - tried.puzzles);
@@ -59,37 +59,49 @@ pub fn solve_in_crowds<S: Simd, V: Blocks<S>>(
 }
 
 /// Returns those of the `crowd` that are not solved.
-///
-/// A search that keeps its solution `is_patient`, so its crowd may sweep on, and pass on what it has decided.
-/// A count may guess after two sweeps, so its crowd stops there, and passes on only the givens.
 #[inline(never)]
 fn solve<S: Simd, V: Blocks<S>>(
     crowd: &[Grid],
-    is_patient: bool,
+    keep_solution: bool,
     findings: &mut [Finding],
     planes: &mut Planes<S, V>,
 ) -> V {
-    let (solved, unwritten) = planes.simd.vectorize(
+    let (solved, garbled) = planes.simd.vectorize(
         #[inline(always)]
         || {
             slicing::read_givens(crowd, planes);
-            planes.open_blanks();
-            for sweeps in 1.. {
-                let moving = count(planes.sweep() & planes.open());
-                if sweeps >= 2 && (!is_patient || moving < crowd.len() / 4) {
-                    break;
-                }
+            sweep_while_it_pays(planes);
+            let Verdict { solved, garbled } = planes.verdict();
+            // A count needs digits only to give the lanes a start.
+            if !keep_solution && count(!solved) < crowd.len() / 8 {
+                return (solved, None);
             }
-            let solved = !planes.open() & planes.units_complete();
-            (solved, if is_patient { slicing::write_findings(planes, findings) } else { !solved })
+            slicing::write_findings(planes, findings);
+            (solved, Some(garbled))
         },
     );
     // With AVX-512 at hand, the compiler would make slow scatters of this.
-    if !is_patient {
+    if garbled.is_none() {
         findings.iter_mut().for_each(|finding| (finding.solutions, finding.guesses) = (1, 0));
     }
-    members(unwritten).for_each(|puzzle| findings[puzzle].solution = crowd[puzzle]);
+    members(garbled.unwrap_or(!solved))
+        .for_each(|puzzle| findings[puzzle].solution = crowd[puzzle]);
     !solved
+}
+
+/// Hidden singles go far by themselves, so naked ones wait until some of the crowd have stalled, and then
+/// have every other sweep.
+#[inline(always)]
+fn sweep_while_it_pays<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>) {
+    let (size, mut with_naked_singles) = (crowd_size(V::LEN), false);
+    loop {
+        let Swept { open, moving } = planes.sweep(with_naked_singles);
+        let hopeful = if with_naked_singles { moving } else { open };
+        if count(hopeful) < size / 8 {
+            return;
+        }
+        with_naked_singles = !with_naked_singles && count(open & !moving) >= size / 16;
+    }
 }
 
 /// The puzzles whose bits are set.
@@ -108,8 +120,9 @@ mod tests {
     use fearless_simd::{Fallback, u32x4};
 
     use super::*;
-    use crate::engine::Goal;
-    use crate::testing::{EASY, HARD, SPARSE, grids};
+    use crate::engine::{Goal, Solver};
+    use crate::puzzle::{CELLS, clash};
+    use crate::testing::{EASY, HARD, SPARSE, grids, random};
 
     fn tried(puzzles: &[Grid], goal: Goal, memory: &mut Memory) -> (Tried, Vec<Finding>) {
         let (mut findings, watch) = (vec![Finding::NOTHING; puzzles.len()], &mut |_| Ok(()));
@@ -126,17 +139,39 @@ mod tests {
     }
 
     #[test]
-    fn only_a_patient_search_takes_over_a_crowds_digits() {
+    fn the_lanes_take_over_a_crowds_digits() {
         let puzzles = &grids(SPARSE)[..128];
-        let solved_and_advanced = |goal| {
+        for goal in [Goal::solve(false), Goal::count(2)] {
             let memory = &mut Memory::new();
             let (Tried { solved, .. }, findings) = tried(puzzles, goal, memory);
             let is_advanced = |&&index: &&usize| findings[index].solution != puzzles[index];
-            (solved, memory.unsolved.iter().filter(is_advanced).count())
+            let advanced = memory.unsolved.iter().filter(is_advanced).count();
+            assert!(solved > 40 && advanced > 20, "{solved}, {advanced}");
+        }
+    }
+
+    #[test]
+    fn a_crowd_hands_on_every_given_of_a_puzzle_that_clashes() {
+        let (mut random, mut solver) = (random(1), Solver::new());
+        let mut clashing = |easy: &Grid| loop {
+            let mut grid = solver.solve(easy).unwrap();
+            (0..random.below(90)).for_each(|_| grid.0[random.below(CELLS)] = 0);
+            (0..random.below(20))
+                .for_each(|_| grid.0[random.below(CELLS)] = 1 + random.below(9) as u8);
+            if clash(&grid).is_some() {
+                return grid;
+            }
         };
-        assert_eq!(solved_and_advanced(Goal::count(2)), (0, 0));
-        let (solved, advanced) = solved_and_advanced(Goal::solve(false));
-        assert!(solved > 40 && advanced > 40, "{solved}, {advanced}");
+        for crowd in grids(EASY).chunks_exact(128) {
+            let puzzles = Vec::from_iter(crowd.iter().map(&mut clashing));
+            let (Tried { solved, .. }, findings) =
+                tried(&puzzles, Goal::solve(false), &mut Memory::new());
+            assert_eq!(solved, 0);
+            for (puzzle, finding) in puzzles.iter().zip(findings) {
+                let is_kept = |cell: usize| [0, finding.solution.0[cell]].contains(&puzzle.0[cell]);
+                assert!((0..CELLS).all(is_kept), "{puzzle}");
+            }
+        }
     }
 
     #[test]

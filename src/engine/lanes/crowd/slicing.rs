@@ -2,12 +2,13 @@
 //!
 //! Puzzle `n` has bit `n` of a plane, so a byte serves a *group* of eight puzzles, and a block sixteen
 //! groups. A digit's four bits get there in two steps: they change places within a group, and then bytes
-//! do between groups. Meanwhile they wait in the first four planes of a cell.
+//! do between groups.
 
 use fearless_simd::{prelude::*, u8x16};
 
 use super::crowd_size;
-use super::planes::Planes;
+use super::planes::{Places, Planes, lines};
+use crate::engine::lanes::sweep::any;
 use crate::engine::lanes::transpose::{Blocks, interleave_bytes, transpose};
 use crate::engine::request::Finding;
 use crate::puzzle::{CELLS, Grid};
@@ -17,6 +18,11 @@ const LAST: usize = CELLS - 1;
 
 const fn puzzle(block: usize, group: usize, member: usize) -> usize {
     128 * block + 8 * group + member
+}
+
+/// The cell that is the `i`th of a box, in reading order.
+const fn cell(band: usize, stack: usize, i: usize) -> usize {
+    27 * band + 3 * stack + 9 * (i / 3) + i % 3
 }
 
 /// Sets the givens and the blanks of a crowd of `puzzles`.
@@ -32,7 +38,7 @@ pub fn read_givens<S: Simd, V: Blocks<S>>(puzzles: &[Grid], planes: &mut Planes<
             let digits = unroll!(member in 8 => V::join(unroll!(block in 4 => {
                 u8x16::from_slice(simd, &grids[member][block][first..][..16]).bitcast()
             })));
-            planes.candidates[first + group][..4].copy_from_slice(&bits_of(digits));
+            planes.bits[first + group] = bits_of(digits);
         }
         for (last, grids) in last.iter_mut().zip(grids) {
             for block in 0..blocks {
@@ -40,41 +46,60 @@ pub fn read_givens<S: Simd, V: Blocks<S>>(puzzles: &[Grid], planes: &mut Planes<
             }
         }
     }
-    let last = bits_of(unroll!(member in 8 => V::from_bytes(last[member])));
-    planes.candidates[LAST][..4].copy_from_slice(&last);
+    planes.bits[LAST] = bits_of(unroll!(member in 8 => V::from_bytes(last[member])));
     transpose_bytes(planes);
-    for (cell, blank) in planes.candidates.iter_mut().zip(&mut planes.blanks) {
-        let [one, two, four, eight, ..] = *cell;
-        let low = [!(one | two), one & !two, two & !one, one & two];
-        let high = [!(four | eight), four, eight];
-        *blank = low[0] & high[0];
-        *cell = unroll!(i in 9 => low[(i + 1) % 4] & high[(i + 1) / 4]);
+    for index in 0..9 {
+        place_givens(planes, index / 3, index % 3);
     }
 }
 
-/// Writes each finding as if its puzzle were solved, but with blanks for undecided cells. That uses up
-/// the planes.
-///
-/// Gives the puzzles with an empty cell. That may have been a given, so their grids mean nothing.
+/// Sets a box from the bits of its cells. A digit that is not given may be in any of its lines.
 #[inline(always)]
-pub fn write_findings<S: Simd, V: Blocks<S>>(
-    planes: &mut Planes<S, V>,
-    findings: &mut [Finding],
-) -> V {
-    let mut filled = V::splat(planes.simd, !0);
+fn place_givens<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, band: usize, stack: usize) {
+    let cells = unroll!(i in 9 => {
+        let [one, two, four, eight] = planes.bits[cell(band, stack, i)];
+        let low = [!(one | two), one & !two, two & !one, one & two];
+        let high = [!(four | eight), four, eight];
+        (low[0] & high[0], unroll!(digit in 9 => low[(digit + 1) % 4] & high[(digit + 1) / 4]))
+    });
+    let square = &mut planes.boxes[band][stack];
+    square.blanks = unroll!(i in 9 => cells[i].0);
+    unroll!(digit in 9 => {
+        let given = lines(unroll!(i in 9 => cells[i].1[digit]));
+        let unplaced = !any(given[0]);
+        let [rows, columns] = unroll!(way in 2 => unroll!(i in 3 => given[way][i] | unplaced));
+        square.digits[digit] = Places { rows, columns, unplaced };
+    });
+}
+
+/// The reverse of [`place_givens`], for all the digits that have been placed.
+#[inline(always)]
+fn spell_digits<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, band: usize, stack: usize) {
+    let digits = &planes.boxes[band][stack].digits;
+    for row in 0..3 {
+        let in_row = unroll!(digit in 9 => digits[digit].rows[row] & !digits[digit].unplaced);
+        unroll!(column in 3 => {
+            let [one, two, three, four, five, six, seven, eight, nine] =
+                unroll!(digit in 9 => in_row[digit] & digits[digit].columns[column]);
+            let odd = one | three | five | seven | nine;
+            planes.bits[cell(band, stack, 3 * row) + column] =
+                [odd, two | three | (six | seven), four | five | (six | seven), eight | nine];
+        });
+    }
+}
+
+/// Writes each finding as if its puzzle were solved, but with blanks for undecided cells. The grid of a
+/// garbled puzzle means nothing.
+#[inline(always)]
+pub fn write_findings<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, findings: &mut [Finding]) {
     let (findings, blocks) = (&mut findings[..crowd_size(V::LEN)], V::LEN / 4);
-    for (cell, &blank) in planes.candidates.iter_mut().zip(&planes.blanks) {
-        let [one, two, three, four, five, six, seven, eight, nine] = *cell;
-        let odd = one | three | five | seven | nine;
-        let bits = [odd, two | three | (six | seven), four | five | (six | seven), eight | nine];
-        filled &= bits[0] | bits[1] | bits[2] | bits[3];
-        cell[..4].copy_from_slice(&unroll!(bit in 4 => bits[bit] & !blank));
+    for index in 0..9 {
+        spell_digits(planes, index / 3, index % 3);
     }
     transpose_bytes(planes);
-    let last = digits_of(&planes.candidates[LAST]);
+    let last = digits_of(planes.bits[LAST]);
     for group in 0..16 {
-        let stretches =
-            unroll!(stretch in 5 => digits_of(&planes.candidates[16 * stretch + group]));
+        let stretches = unroll!(stretch in 5 => digits_of(planes.bits[16 * stretch + group]));
         unroll!(member in 8 => for block in 0..blocks {
             let finding = &mut findings[puzzle(block, group, member)];
             (finding.solutions, finding.guesses) = (1, 0);
@@ -84,7 +109,6 @@ pub fn write_findings<S: Simd, V: Blocks<S>>(
             finding.solution.0[LAST] = last[member].to_bytes()[16 * block + group];
         });
     }
-    !filled
 }
 
 /// Turns a digit of each member of a group into their four bits, in each byte.
@@ -95,8 +119,8 @@ fn bits_of<S: Simd, V: Blocks<S>>(digits: [V; 8]) -> [V; 4] {
 
 /// The reverse of [`bits_of`].
 #[inline(always)]
-fn digits_of<S: Simd, V: Blocks<S>>(&[one, two, four, eight, ..]: &[V; 9]) -> [V; 8] {
-    let pairs = transpose_nibbles([one, two, four, eight]);
+fn digits_of<S: Simd, V: Blocks<S>>(bits: [V; 4]) -> [V; 8] {
+    let pairs = transpose_nibbles(bits);
     unroll!(member in 8 => pairs[member % 4] >> (member as u32 & 4) & 0x0f0f_0f0f)
 }
 
@@ -121,11 +145,11 @@ fn transpose_bytes<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>) {
     for first in (0..LAST).step_by(16) {
         for bit in 0..4 {
             let fours = unroll!(i in 4 => {
-                interleave_bytes(unroll!(j in 4 => planes.candidates[first + 4 * i + j][bit]))
+                interleave_bytes(unroll!(j in 4 => planes.bits[first + 4 * i + j][bit]))
             });
             unroll!(i in 4 => {
                 let rows = transpose(unroll!(j in 4 => fours[j][i]));
-                unroll!(j in 4 => planes.candidates[first + 4 * i + j][bit] = rows[j]);
+                unroll!(j in 4 => planes.bits[first + 4 * i + j][bit] = rows[j]);
             });
         }
     }
