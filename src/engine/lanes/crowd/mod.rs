@@ -80,7 +80,7 @@ fn solve<S: Simd, V: Blocks<S>>(
             (solved, Some(garbled))
         },
     );
-    // With AVX-512 at hand, the compiler would make slow scatters of this.
+    // No finding has been written. With AVX-512 at hand, the compiler would make slow scatters of this.
     if garbled.is_none() {
         findings.iter_mut().for_each(|finding| (finding.solutions, finding.guesses) = (1, 0));
     }

@@ -43,7 +43,7 @@ pub struct Swept<V> {
 
 pub struct Verdict<V> {
     pub solved: V,
-    /// A box has a digit in several cells, which its places cannot tell from others.
+    /// A digit was placed twice in a box. Its lines then cross in other cells too.
     pub garbled: V,
 }
 
@@ -150,6 +150,7 @@ fn place_naked_singles<S: Simd, V: Words<S>>(digits: &mut [Places<V>; 9], blanks
     });
     for places in digits {
         let lines = lines(crossings([places.rows, places.columns], &naked));
+        // The lines of a digit that was given twice can cross at a blank.
         let found = any(lines[0]) & places.unplaced;
         confine(places, lines, found);
         places.unplaced ^= found;
