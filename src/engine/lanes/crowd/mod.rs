@@ -146,7 +146,7 @@ mod tests {
             let (Tried { solved, .. }, findings) = tried(puzzles, goal, memory);
             let is_advanced = |&&index: &&usize| findings[index].solution != puzzles[index];
             let advanced = memory.unsolved.iter().filter(is_advanced).count();
-            assert!(solved > 40 && advanced > 20, "{solved}, {advanced}");
+            assert!(solved > 40 && advanced > 40, "{solved}, {advanced}");
         }
     }
 
