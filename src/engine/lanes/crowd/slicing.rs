@@ -11,18 +11,13 @@ use super::planes::{Places, Planes, lines};
 use crate::engine::lanes::sweep::any;
 use crate::engine::lanes::transpose::{Blocks, interleave_bytes, transpose};
 use crate::engine::request::Finding;
-use crate::puzzle::{CELLS, Grid};
+use crate::puzzle::{CELLS, CELLS_OF, Grid};
 
 /// The cell that five stretches of sixteen leave over. It is moved a byte at a time.
 const LAST: usize = CELLS - 1;
 
 const fn puzzle(block: usize, group: usize, member: usize) -> usize {
     128 * block + 8 * group + member
-}
-
-/// The cell that is the `i`th of a box, in reading order.
-const fn cell(band: usize, stack: usize, i: usize) -> usize {
-    27 * band + 3 * stack + 9 * (i / 3) + i % 3
 }
 
 /// Sets the givens and the blanks of a crowd of `puzzles`.
@@ -49,20 +44,20 @@ pub fn read_givens<S: Simd, V: Blocks<S>>(puzzles: &[Grid], planes: &mut Planes<
     planes.bits[LAST] = bits_of(unroll!(member in 8 => V::from_bytes(last[member])));
     transpose_bytes(planes);
     for index in 0..9 {
-        place_givens(planes, index / 3, index % 3);
+        place_givens(planes, index);
     }
 }
 
 /// Sets a box from the bits of its cells. A digit that is not given may be in any of its lines.
 #[inline(always)]
-fn place_givens<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, band: usize, stack: usize) {
+fn place_givens<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, index: usize) {
     let cells = unroll!(i in 9 => {
-        let [one, two, four, eight] = planes.bits[cell(band, stack, i)];
+        let [one, two, four, eight] = planes.bits[usize::from(CELLS_OF[18 + index][i])];
         let low = [!(one | two), one & !two, two & !one, one & two];
         let high = [!(four | eight), four, eight];
         (low[0] & high[0], unroll!(digit in 9 => low[(digit + 1) % 4] & high[(digit + 1) / 4]))
     });
-    let square = &mut planes.boxes[band][stack];
+    let square = &mut planes.boxes.as_flattened_mut()[index];
     square.blanks = unroll!(i in 9 => cells[i].0);
     unroll!(digit in 9 => {
         let given = lines(unroll!(i in 9 => cells[i].1[digit]));
@@ -74,15 +69,15 @@ fn place_givens<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, band: usize, s
 
 /// The reverse of [`place_givens`], for all the digits that have been placed.
 #[inline(always)]
-fn spell_digits<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, band: usize, stack: usize) {
-    let digits = &planes.boxes[band][stack].digits;
+fn spell_digits<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, index: usize) {
+    let digits = &planes.boxes.as_flattened()[index].digits;
     for row in 0..3 {
         let in_row = unroll!(digit in 9 => digits[digit].rows[row] & !digits[digit].unplaced);
         unroll!(column in 3 => {
             let [one, two, three, four, five, six, seven, eight, nine] =
                 unroll!(digit in 9 => in_row[digit] & digits[digit].columns[column]);
             let odd = one | three | five | seven | nine;
-            planes.bits[cell(band, stack, 3 * row) + column] =
+            planes.bits[usize::from(CELLS_OF[18 + index][3 * row + column])] =
                 [odd, two | three | (six | seven), four | five | (six | seven), eight | nine];
         });
     }
@@ -94,7 +89,7 @@ fn spell_digits<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, band: usize, s
 pub fn write_findings<S: Simd, V: Blocks<S>>(planes: &mut Planes<S, V>, findings: &mut [Finding]) {
     let (findings, blocks) = (&mut findings[..crowd_size(V::LEN)], V::LEN / 4);
     for index in 0..9 {
-        spell_digits(planes, index / 3, index % 3);
+        spell_digits(planes, index);
     }
     transpose_bytes(planes);
     let last = digits_of(planes.bits[LAST]);
