@@ -3,12 +3,13 @@
 use fearless_simd::prelude::*;
 
 use super::board::WORDS;
+use super::split::site_of;
 use super::vector::{Boards, Words};
 
 /// A cell for each lane.
 #[derive(Clone, Copy)]
 pub struct Choice<V> {
-    pub cells: V,
+    pub sites: V,
     /// The lanes whose cells are undecided.
     pub lanes: u64,
 }
@@ -45,15 +46,16 @@ pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> [Choice<V>; 
         words = best.simd_eq(scores).select(V::ByteVector::splat(simd, i as u8), words);
     });
 
-    // With the score above the cell's number, a maximum picks both.
-    let cells = V::from_bytes(words) + u32::from_le_bytes([0, 0, WORDS as u8, 2 * WORDS as u8]);
+    // With the score above the site, a maximum picks both.
+    let sites =
+        V::from_bytes(words) + u32::from_le_bytes([0, 0, site_of(WORDS), site_of(2 * WORDS)]);
     let [top, middle, bottom] = unroll!(band in 3 => {
         let byte = 8 * (band as u32 + 1);
-        (V::from_bytes(best) >> byte & 0xff) << 8 | cells >> byte & 0xff
+        (V::from_bytes(best) >> byte & 0xff) << 8 | sites >> byte & 0xff
     });
     let (high, low) = (top.max(middle), top.min(middle));
     let ranked = [high.max(bottom), high.min(bottom).max(low)];
     unroll!(rank in 2 => {
-        Choice { cells: ranked[rank] & 0xff, lanes: ranked[rank].simd_ge(64 << 8).to_bitmask() }
+        Choice { sites: ranked[rank] & 0xff, lanes: ranked[rank].simd_ge(64 << 8).to_bitmask() }
     })
 }

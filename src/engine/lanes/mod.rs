@@ -1,9 +1,9 @@
 //! The default engine: many depth-first searches side by side, one board in each vector lane.
 //!
 //! `docs/search.md` tells the story. `board` and `vector` hold the data, `transpose`, `digits` and `readout`
-//! move it, `sweep` deduces, `choose` picks guesses, `endgame` counts, and `search` drives them all. `triads`
-//! and `rescue` help a search that is lost, a `crowd` spares it those that need no guess, and a `scout` most
-//! that come alone.
+//! move it, `sweep` deduces, `choose` picks guesses, `split` makes them, `endgame` counts, and `search` drives
+//! them all. `triads` and `rescue` help a search that is lost, a `crowd` spares it those that need no guess,
+//! and a `scout` most that come alone.
 
 /// `unroll!(i in 3 => f(i))` is `[f(0), f(1), f(2)]`.
 ///
@@ -57,6 +57,7 @@ mod readout;
 mod rescue;
 mod scout;
 mod search;
+mod split;
 mod sweep;
 mod transpose;
 mod triads;

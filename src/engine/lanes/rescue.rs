@@ -26,6 +26,8 @@ const MOST_RESTARTS_OF_MARKS: u64 = 16;
 pub enum Advice {
     /// Drop the stack, and search the puzzle from its start under [`Rescue::transform`].
     Restart,
+    /// Guess where the search would by itself.
+    GoOn,
     Guess(usize),
 }
 
@@ -78,13 +80,12 @@ impl Rescue {
         (self.restarts > 0).then(|| Transform::seeded(0, 0, 0, self.restarts))
     }
 
-    /// `usual` is the cell that the search would choose, and `guesses` all that it has made.
+    /// `guesses` are all that the search has made.
     #[cold]
     pub fn advise(
         &mut self,
         board: &Board,
         place: usize,
-        usual: usize,
         guesses: u64,
         may_restart: bool,
     ) -> Advice {
@@ -94,7 +95,7 @@ impl Rescue {
             _ => (guesses - self.restarted_at, ALLOWANCE + self.restarted_at / 16),
         };
         if self.is_foreseen && self.restarts == MOST_RESTARTS_OF_MARKS {
-            return Advice::Guess(usual);
+            return Advice::GoOn;
         }
         if may_restart && spent >= allowance {
             (self.latest, self.restarts, self.restarted_at) = (None, self.restarts + 1, guesses);

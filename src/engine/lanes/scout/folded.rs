@@ -102,7 +102,7 @@ impl<S: Simd> Folded<S> {
         (unplaced, counted_digits + ((by_band + (by_band >> 10) + (by_band >> 20)) & ANY_DIGIT))
     }
 
-    /// The cell to guess at.
+    /// The site to guess at.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn choose(&self, simd: S) -> usize {
         let weighed = unroll!(i in 9 => self.0[i].weight_and_rank());
@@ -121,10 +121,10 @@ impl<S: Simd> Folded<S> {
             words = best.simd_eq(scores).select(u8x16::splat(simd, 3 * i as u8), words);
         });
 
-        const CELLS_OF_BYTES: [u8; 16] = [0, 0, 27, 54, 0, 1, 28, 55, 0, 2, 29, 56, 0, 0, 0, 0];
+        const SITES_OF_BYTES: [u8; 16] = [0, 0, 32, 64, 0, 1, 33, 65, 0, 2, 34, 66, 0, 0, 0, 0];
         let best = u32x4::from_bytes(best) & u32x4::simd_from(simd, [!0, !0, !0, 0]);
         let (low, high) =
-            (words + u8x16::simd_from(simd, CELLS_OF_BYTES)).interleave(best.to_bytes());
+            (words + u8x16::simd_from(simd, SITES_OF_BYTES)).interleave(best.to_bytes());
         usize::from(u16x8::from_bytes(low).max(u16x8::from_bytes(high)).reduce_max() & 0xff)
     }
 }

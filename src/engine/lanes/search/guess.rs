@@ -8,6 +8,7 @@ use crate::engine::lanes::choose::{Choice, choose};
 use crate::engine::lanes::memory::{PLACES, Store};
 use crate::engine::lanes::queue::{SLOTS, SPARE};
 use crate::engine::lanes::rescue::{Advice, Rescue};
+use crate::engine::lanes::split::site_of;
 use crate::engine::lanes::sweep::locked_out;
 use crate::engine::lanes::transpose::{Blocks, scatter};
 use crate::engine::lanes::triads::count_triads;
@@ -20,10 +21,10 @@ pub fn split<S: Simd, V: Blocks<S>>(
     store: &mut Store,
     places: V,
     children: V,
-    Choice { cells, lanes }: Choice<V>,
+    Choice { sites, lanes }: Choice<V>,
 ) {
     for lane in each(lanes) {
-        let child = store[places[lane] as usize % PLACES].split(simd, cells[lane] as usize);
+        let child = store[places[lane] as usize % PLACES].split(simd, sites[lane] as usize);
         store[children[lane] as usize % PLACES] = child;
     }
 }
@@ -48,23 +49,23 @@ impl LaneSearch<'_, '_> {
         if self.memory.helped != 0 {
             unsplit &= !self.narrow(simd, boards, places, unsplit);
         }
-        let [Choice { mut cells, .. }, second] = choose(simd, boards);
+        let [Choice { mut sites, .. }, second] = choose(simd, boards);
         if self.team.is_some() {
-            return self.guess_as_team(simd, places, Choice { cells, lanes: unsplit });
+            return self.guess_as_team(simd, places, Choice { sites, lanes: unsplit });
         }
         let (mut children, mut diving) = (places + SLOTS as u32, 0);
         for lane in each(unsplit) {
             let place = places[lane] as usize;
             let finding = &mut self.request.findings[self.puzzles[place % SLOTS]];
             if Rescue::is_needed(finding) || finding.solutions >= 2 {
-                let is_split = self.redirect(place, &mut cells[lane], &mut children[lane]);
+                let is_split = self.redirect(place, &mut sites[lane], &mut children[lane]);
                 unsplit ^= u64::from(!is_split) << lane;
             } else {
                 diving |= u64::from(finding.guesses <= (place / SLOTS) as u64) << lane;
                 finding.guesses += 1;
             }
         }
-        split(simd, &mut self.memory.store, places, children, Choice { cells, lanes: unsplit });
+        split(simd, &mut self.memory.store, places, children, Choice { sites, lanes: unsplit });
         if self.may_leap {
             // While guesses keep holding, solutions are likely many, and the rounds between them a waste.
             let lanes = diving & second.lanes;
@@ -77,7 +78,7 @@ impl LaneSearch<'_, '_> {
 
     /// Changes the guess of a search that is lost, or that may be shared. Returns false if there is none.
     #[inline(always)]
-    fn redirect(&mut self, place: usize, cell: &mut u32, child: &mut u32) -> bool {
+    fn redirect(&mut self, place: usize, site: &mut u32, child: &mut u32) -> bool {
         let slot = place % SLOTS;
         let finding = &mut self.request.findings[self.puzzles[slot]];
         if Rescue::is_needed(finding) {
@@ -86,14 +87,15 @@ impl LaneSearch<'_, '_> {
             // be asked for its first one back.
             let may_restart = finding.solutions < 1 + u64::from(self.request.sink.is_none());
             let (rescue, board) = (&mut self.memory.rescues[slot], &self.memory.store[place]);
-            match rescue.advise(board, place, *cell as usize, finding.guesses, may_restart) {
+            match rescue.advise(board, place, finding.guesses, may_restart) {
                 Advice::Restart => {
                     self.repeating |= std::mem::take(&mut finding.solutions) << slot;
                     self.restarted |= 1 << slot;
                     self.restart(slot);
                     return false;
                 }
-                Advice::Guess(better) => *cell = better as u32,
+                Advice::GoOn => {}
+                Advice::Guess(cell) => *site = site_of(cell).into(),
             }
         } else if self.request.sink.is_none() {
             // Only a count gets this far, and its order is free: half can go to an idle slot.
