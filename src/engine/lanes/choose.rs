@@ -6,11 +6,14 @@ use super::board::WORDS;
 use super::split::site_of;
 use super::vector::{Boards, Words};
 
+/// A lighter cell has few undecided peers. A second guess there gains little, and may spoil a pair of twins.
+const LEAST_WEIGHT_FOR_A_LEAP: u32 = 10;
+
 /// A cell for each lane.
 #[derive(Clone, Copy)]
 pub struct Choice<V> {
     pub sites: V,
-    /// The lanes whose cells are undecided.
+    /// The lanes whose cells are worth a guess.
     pub lanes: u64,
 }
 
@@ -56,6 +59,8 @@ pub fn choose<S: Simd, V: Words<S>>(simd: S, boards: &Boards<V>) -> [Choice<V>; 
     let (high, low) = (top.max(middle), top.min(middle));
     let ranked = [high.max(bottom), high.min(bottom).max(low)];
     unroll!(rank in 2 => {
-        Choice { sites: ranked[rank] & 0xff, lanes: ranked[rank].simd_ge(64 << 8).to_bitmask() }
+        let score = ranked[rank] >> 8;
+        let is_heavy = (score & 63).simd_ge([0, LEAST_WEIGHT_FOR_A_LEAP][rank]);
+        Choice { sites: ranked[rank] & 0xff, lanes: (score.simd_ge(64) & is_heavy).to_bitmask() }
     })
 }
