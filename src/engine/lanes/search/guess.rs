@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{LaneSearch, PATIENT, each};
+use super::{HASTY, LaneSearch, PATIENT, UNMARKED, each};
 use crate::engine::lanes::board::Board;
 use crate::engine::lanes::choose::{Choice, choose};
 use crate::engine::lanes::memory::{PLACES, Store};
@@ -45,7 +45,7 @@ impl LaneSearch<'_, '_> {
             self.moving.push_lanes(places, unsettled);
             unsplit ^= unsettled;
         }
-        let places = places & !PATIENT;
+        let places = places & UNMARKED;
         if self.memory.helped != 0 {
             unsplit &= !self.narrow(simd, boards, places, unsplit);
         }
@@ -69,9 +69,9 @@ impl LaneSearch<'_, '_> {
         if self.may_leap {
             // While guesses keep holding, solutions are likely many, and the rounds between them a waste.
             let lanes = diving & second.lanes;
-            let tops = V::Mask::from_bitmask(simd, lanes).select(children + SLOTS as u32, children);
+            let tops = (children + SLOTS as u32) | HASTY;
             split(simd, &mut self.memory.store, children, tops, Choice { lanes, ..second });
-            children = tops;
+            children = V::Mask::from_bitmask(simd, lanes).select(tops, children);
         }
         self.moving.push_lanes(children, unsplit);
     }

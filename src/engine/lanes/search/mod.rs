@@ -36,11 +36,15 @@ use crate::puzzle::{Candidates, Grid, set_bits};
 
 /// Steps between two reports to the batch's watcher: a millisecond or so.
 const STEPS_PER_REPORT: u32 = 2048;
+/// Added to the place of a board that a leap has made. It likely has many solutions, and guesses again sooner.
+const HASTY: u32 = PLACES as u32;
 /// Added to the place of a puzzle whose first guess must wait until no deduction is left. Every order of
 /// deductions ends at the same board, so a crowd may make the first ones and change no finding.
-const PATIENT: u32 = PLACES as u32;
+const PATIENT: u32 = 2 * HASTY;
 /// Added to the place of an ending board that has also stalled.
 const STALLED: u32 = 2 * PATIENT;
+/// Takes all three off.
+const UNMARKED: u32 = HASTY - 1;
 
 struct LaneSearch<'a, 'b> {
     memory: &'a mut Memory,
@@ -315,7 +319,9 @@ impl LaneSearch<'_, '_> {
         places: V,
         used: u64,
     ) -> Fates {
-        let little = places.simd_ge(PATIENT).select(V::splat(simd, 0), V::splat(simd, 1));
+        // A board has stalled when a sweep decides so few cells.
+        let little = places.simd_ge(HASTY).select(V::splat(simd, 3), V::splat(simd, 1));
+        let little = places.simd_ge(PATIENT).select(V::splat(simd, 0), little);
         loop {
             let Round { open, progress, broken } = round(simd, boards);
             self.request.sweeps += 2 * u64::from(used.count_ones());
@@ -340,8 +346,9 @@ impl LaneSearch<'_, '_> {
         let Fates { used, alive, ending, stalled, answered, .. } = fates;
         let marked = V::Mask::from_bitmask(simd, stalled).select(places | STALLED, places);
         let (popped, stalled) = (used & !alive, alive & stalled & !ending);
-        let freed = answered | popped & (places & !PATIENT).simd_lt(SLOTS as u32).to_bitmask();
-        let tops = V::Mask::from_bitmask(simd, popped).select(places - SLOTS as u32, places);
+        let unmarked = places & UNMARKED;
+        let freed = answered | popped & unmarked.simd_lt(SLOTS as u32).to_bitmask();
+        let tops = V::Mask::from_bitmask(simd, popped).select(unmarked - SLOTS as u32, places);
         self.free.push_lanes(places & (SLOTS as u32 - 1), freed);
         self.ending.push_lanes(marked, ending);
         self.moving.push_lanes(tops, used & !(freed | ending | stalled));
