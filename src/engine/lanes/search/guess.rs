@@ -53,17 +53,12 @@ impl LaneSearch<'_, '_> {
         if self.team.is_some() {
             return self.guess_as_team(simd, places, Choice { sites, lanes: unsplit });
         }
-        let (mut children, mut diving) = (places + SLOTS as u32, 0);
-        for lane in each(unsplit) {
-            let place = places[lane] as usize;
-            let finding = &mut self.request.findings[self.puzzles[place % SLOTS]];
-            if Rescue::is_needed(finding) || finding.solutions >= 2 {
-                let is_split = self.redirect(place, &mut sites[lane], &mut children[lane]);
-                unsplit ^= u64::from(!is_split) << lane;
-            } else {
-                diving |= u64::from(finding.guesses <= (place / SLOTS) as u64) << lane;
-                finding.guesses += 1;
-            }
+        let (mut children, [diving, unusual]) =
+            (places + SLOTS as u32, self.count_guesses(places, unsplit));
+        for lane in each(unusual) {
+            let is_split =
+                self.redirect(places[lane] as usize, &mut sites[lane], &mut children[lane]);
+            unsplit ^= u64::from(!is_split) << lane;
         }
         split(simd, &mut self.memory.store, places, children, Choice { sites, lanes: unsplit });
         if self.may_leap {
@@ -74,6 +69,24 @@ impl LaneSearch<'_, '_> {
             children = V::Mask::from_bitmask(simd, lanes).select(tops, children);
         }
         self.moving.push_lanes(children, unsplit);
+    }
+
+    /// Counts the guess of each of the `lanes`. Returns those that are as deep as they have made guesses,
+    /// and those that are left to [`Self::redirect`].
+    #[inline(always)]
+    fn count_guesses<S: Simd, V: Blocks<S>>(&mut self, places: V, lanes: u64) -> [u64; 2] {
+        let (findings, mut diving, mut unusual) = (&mut *self.request.findings, 0, 0);
+        for lane in each(lanes) {
+            let place = places[lane % V::LEN] as usize;
+            let finding = &mut findings[self.puzzles[place % SLOTS]];
+            if Rescue::is_needed(finding) || finding.solutions >= 2 {
+                unusual |= 1 << lane;
+            } else {
+                diving |= u64::from(finding.guesses <= (place / SLOTS) as u64) << lane;
+                finding.guesses += 1;
+            }
+        }
+        [diving, unusual]
     }
 
     /// Changes the guess of a search that is lost, or that may be shared. Returns false if there is none.
