@@ -326,6 +326,22 @@ fn the_work_on_our_suite_is_as_recorded() {
 }
 
 #[test]
+fn leaps_spare_the_recorded_sweeps_on_ambiguous_puzzles() {
+    let mut puzzles = grids(MINIMAL);
+    for puzzle in &mut puzzles {
+        puzzle.0.iter_mut().filter(|digit| **digit != 0).take(2).for_each(|digit| *digit = 0);
+    }
+    let sweeps = |goal| {
+        let in_lanes = puzzles.chunks(100).map(|few| run(&mut best(), few, goal));
+        in_lanes.fold(0, |sum, (findings, sweeps)| {
+            assert!(findings.iter().all(|finding| finding.solutions == 2));
+            sum + sweeps
+        })
+    };
+    assert_eq!([Goal::solve(true), Goal::count(2)].map(sweeps), [51896, 39744]);
+}
+
+#[test]
 fn no_sparse_grid_is_a_disaster() {
     let mut random = random(5);
     let mut puzzles: Vec<Grid> =
