@@ -1,7 +1,7 @@
 //! Makes the two sides of a guess.
 //!
 //! Whatever the cell, a side takes one of just four sets of candidates off each word, and a byte shuffle
-//! deals them out. Masks for each cell would do without it, but would push the boards out of the first cache.
+//! deals them out. Masks for each cell would need no shuffle, but take 26 KB of the first cache and are slower.
 
 use fearless_simd::{prelude::*, u32x4, u32x16};
 
