@@ -80,7 +80,7 @@ static SIDES: [Sides; 512] = {
 };
 
 /// Each word's set, of the four that every block of `sets` has.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn deal<S: Simd>(sets: u32x16<S>, shuffle: u32x16<S>) -> u32x16<S> {
     // With no byte shuffle, whole words are far quicker to look up.
     #[cfg(target_arch = "x86_64")]
@@ -96,7 +96,7 @@ impl Board {
     ///
     /// A digit so placed leaves its peers here, for a few vector operations. Left to the sweep, that
     /// would take a whole pass.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn split<S: Simd>(&mut self, simd: S, site: usize) -> Self {
         let (band, word) = (site / STRIDE % REACH.len(), site % STRIDE);
         let Sides { lowest, others, only_other } =
