@@ -5,8 +5,9 @@
 
 use fearless_simd::{prelude::*, u8x16, u16x8, u32x4};
 
-use crate::engine::lanes::board::{Board, DIGITS};
+use crate::engine::lanes::board::{Board, DIGITS, WORDS};
 use crate::engine::lanes::endgame::units_complete;
+use crate::engine::lanes::split::site_of;
 use crate::engine::lanes::sweep::{Round, SOUND, allowed, any, locked_out, open_blanks, twice};
 use crate::engine::lanes::vector::{Boards, Words};
 use crate::puzzle::{ANY_DIGIT, Grid};
@@ -121,7 +122,10 @@ impl<S: Simd> Folded<S> {
             words = best.simd_eq(scores).select(u8x16::splat(simd, 3 * i as u8), words);
         });
 
-        const SITES_OF_BYTES: [u8; 16] = [0, 0, 32, 64, 0, 1, 33, 65, 0, 2, 34, 66, 0, 0, 0, 0];
+        const SITES_OF_BYTES: [u8; 16] = {
+            let [mid, low] = [site_of(WORDS), site_of(2 * WORDS)];
+            [0, 0, mid, low, 0, 1, mid + 1, low + 1, 0, 2, mid + 2, low + 2, 0, 0, 0, 0]
+        };
         let best = u32x4::from_bytes(best) & u32x4::simd_from(simd, [!0, !0, !0, 0]);
         let (low, high) =
             (words + u8x16::simd_from(simd, SITES_OF_BYTES)).interleave(best.to_bytes());
